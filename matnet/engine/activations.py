@@ -41,24 +41,15 @@ class Activation:
 
 
 def _sigmoid(z: Array, out: Array) -> None:
-    np.negative(z, out)
-    np.minimum(out, _LARGEST_EXPONENT, out=out)
-    np.exp(out, out)
-    out += _ONE
-    np.reciprocal(out, out)
-
-
-def _sigmoid_signal(a: Array, s: Array, out: Array) -> None:
-    np.subtract(_ONE, a, out)
-    out *= a
-    out *= s
+    # Working in place would be slower here: NumPy copies an array of one number to be safe.
+    np.reciprocal(_ONE + np.exp(np.minimum(-z, _LARGEST_EXPONENT)), out)
 
 
 SIGMOID = Activation(
     name="sigmoid",
     title="Sigmoid",
     value=_sigmoid,
-    signal=_sigmoid_signal,
+    signal=lambda a, s, out: np.multiply(a * (_ONE - a), s, out),
     value_formula="1 / (1 + e⁻ˣ)",
     signal_formula=lambda a, s: a % (ONE - a) % s,
     output_range=(0, 1),

@@ -20,7 +20,8 @@ class Backward:
         """The errors that reach each hidden layer from above, the bias node's last."""
         # The bias node has no incoming weights, so it takes no error signal (17).
         self.errors = [*(sent[..., :-1, :] for sent in self.sent), np.empty_like(forward.outputs)]
-        self._factor = network.loss.factor(forward.outputs.shape[-1], network.sizes[-1])
+        factor = network.loss.factor(forward.outputs.shape[-1], network.sizes[-1])
+        self._factor = None if factor == 1 else np.array(factor)
 
         top = IDENTITY if network.loss.fused else network.activations[-1]
         layers = zip(
@@ -42,7 +43,7 @@ class Backward:
         """Call `before_sending` with each matrix's index, once its gradient is known."""
         product = self.forward.product
         error = np.subtract(targets, self.forward.outputs, self.errors[-1])
-        if self._factor != 1:
+        if self._factor is not None:
             error *= self._factor
 
         for index, signal_of, values, errors, signal, descent, transposed, below in self._layers:

@@ -120,8 +120,8 @@ class Forward:
         self._apart = bool(many)
         self.values = [b[..., :-1, :].copy() if many else b[:-1] for b in self.biased]
         self.outputs = self.values[-1]
-        # dot is the quicker call, but only matmul follows leading axes.
-        self.product: Callable[[Array, Array, Array], object] = np.matmul if many else np.dot
+        # The method dot is by far the quickest call, but only matmul follows leading axes.
+        self.product: Callable[..., object] = np.matmul if many else np.ndarray.dot
         functions = [activation.value for activation in network.activations]
         self._layers = list(
             zip(self.matrices, functions, self.sums, self.values, self.biased, strict=True)

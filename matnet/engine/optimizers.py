@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 
 import numpy as np
@@ -20,6 +21,11 @@ class Rates:
     l1: float = 0.0
     l2: float = 0.0
 
+    @cached_property
+    def eta(self) -> Array:
+        """The learning rate as an array, by which NumPy multiplies twice as fast."""
+        return np.array(self.learning_rate, dtype=float)
+
 
 @dataclass(frozen=True)
 class Optimizer:
@@ -35,9 +41,9 @@ def _sgd(descent: Array, memory: Sequence[Array], rates: Rates, count: int, out:
     (change,) = memory
     if rates.momentum:
         change *= rates.momentum
-        change += np.multiply(descent, rates.learning_rate, out)
+        change += np.multiply(descent, rates.eta, out)
     else:
-        np.multiply(descent, rates.learning_rate, change)
+        np.multiply(descent, rates.eta, change)
     return change
 
 
