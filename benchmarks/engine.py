@@ -22,7 +22,7 @@ from benchmarks.measuring import seconds, show
 from matnet import Run
 
 _RATE = 0.01
-_ROUNDS = 3
+_ROUNDS = 5
 _LONGER = 10
 """The command trains this many times as long, so that the noise of its start-up is small."""
 
@@ -35,6 +35,7 @@ class Job:
     rows: int
     epochs: int
     floor: float
+    aim: float
 
     @property
     def table(self) -> pd.DataFrame:
@@ -57,10 +58,10 @@ class Job:
 
 
 JOBS = (
-    Job((2, 3, 1), "sigmoid", batch=1, rows=400, epochs=30, floor=5),
-    Job((2, 8, 8, 8, 8, 8, 8, 1), "tanh", batch=10, rows=400, epochs=100, floor=5),
-    Job((64, 32, 10), "relu", batch=32, rows=1440, epochs=100, floor=4),
-    Job((784, 128, 10), "relu", batch=128, rows=5120, epochs=5, floor=1.2),
+    Job((2, 3, 1), "sigmoid", batch=1, rows=400, epochs=30, floor=5, aim=10),
+    Job((2, 8, 8, 8, 8, 8, 8, 1), "tanh", batch=10, rows=400, epochs=100, floor=5, aim=8),
+    Job((64, 32, 10), "relu", batch=32, rows=1440, epochs=100, floor=4, aim=6),
+    Job((784, 128, 10), "relu", batch=128, rows=5120, epochs=5, floor=1.2, aim=2),
 )
 
 
@@ -85,6 +86,23 @@ def _command(job: Job) -> float:
         return (
             seconds(partial(train, _LONGER * job.epochs)) - seconds(partial(train, 0))
         ) / _LONGER
+
+
+def _products(job: Job) -> float:
+    """The time of the matrix products alone, which every backpropagation must do."""
+    random, products = np.random.RandomState(0), []
+    for layer, (sending, receiving) in enumerate(pairwise(job.sizes)):
+        weights = random.rand(receiving, sending)
+        below, signal = random.rand(job.batch, sending).T, random.rand(receiving, job.batch)
+        factors = [(weights, below), (signal, below.T), *[(weights.T, signal)] * (layer > 0)]
+        products += [(left, right, left @ right) for left, right in factors]
+
+    def multiply() -> None:
+        for _ in range(job.epochs * job.rows // job.batch):
+            for left, right, out in products:
+                left.dot(right, out)
+
+    return seconds(multiply)
 
 
 def _scikit_learn(job: Job) -> float:
@@ -138,12 +156,16 @@ def main() -> None:
         print('PyTorch is not installed. `pip install -e ".[bench]"` adds it.')
     ours: dict[str, Callable[[Job], float]] = {"Python": _matnet, "matnet train": _command}
 
+    timers = peers | ours | {"the products alone": _products}
+
     for job in JOBS:
         with threadpool_limits(1):
-            rounds = [{n: time(job) for n, time in (peers | ours).items()} for _ in range(_ROUNDS)]
+            rounds = [{n: time(job) for n, time in timers.items()} for _ in range(_ROUNDS)]
         times = {name: float(np.median([each[name] for each in rounds])) for name in rounds[0]}
         rates = ", ".join(f"{n} {job.rows * job.epochs / time:,.0f}" for n, time in times.items())
         print(f"{'-'.join(map(str, job.sizes))}, batch {job.batch}. Examples a second: {rates}")
         best = min(peers, key=times.__getitem__)
         for name in ours:
             show(f"  {name} against {best}", times[best] / times[name], "×", least=job.floor)
+        show("  the aim, in Python", times[best] / times["Python"], "×", least=job.aim)
+        show("  the ceiling: the products alone", times[best] / times["the products alone"], "×")

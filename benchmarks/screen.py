@@ -103,7 +103,9 @@ def _case(data: str, hidden: str, least: int | None, visitor: Visitor) -> None:
         visitor.page.get_by_label("New weight").fill(str(attempt))
         edits.append(_enter(visitor))
     for attempt in range(1, 6):
-        visitor.page.get_by_role("textbox", name="Hidden layers").fill(f"{hidden},{attempt}")
+        visitor.page.get_by_role("textbox", name="Nodes per hidden layer").fill(
+            f"{hidden},{attempt}"
+        )
         changes.append(_enter(visitor))
     show("  an edited weight to its picture, median of 5", median(edits), "ms", most=250)
     show("  a changed setting to its picture, median of 5", median(changes), "ms", most=250)
@@ -117,7 +119,7 @@ def _wide(visitor: Visitor) -> None:
         table.to_csv(Path(folder) / "pixels.csv", index=False)
         visitor.page.locator("input[type=file]").set_input_files(Path(folder) / "pixels.csv")
         visitor.page.wait_for_selector("[data-rows='4000']", timeout=120_000)
-    visitor.page.get_by_role("textbox", name="Hidden layers").fill("128")
+    visitor.page.get_by_role("textbox", name="Nodes per hidden layer").fill("128")
     _enter(visitor)
     visitor.page.get_by_text("When to stop").click()
     visitor.page.get_by_role("spinbutton", name="Epochs κ").fill("10000")
@@ -142,7 +144,10 @@ def _throttled(visitor: Visitor) -> None:
 
 
 def _pages(visitor: Visitor) -> None:
-    visitor.open("?data=penguins&at=20")
+    visitor.page.add_init_script(_NOTE_FREEZES)
+    visitor.open("?data=penguins&at=20").page.wait_for_timeout(1500)
+    freeze = visitor.page.evaluate("Math.max(0, ...freezes)")
+    show("the longest freeze after the first picture, as Plotly loads", freeze, "ms")
     times: dict[str, list[float]] = {}
     for name in ("Data", "Results", "Experiments", "Lessons", "Check my work", "Simulator") * 2:
         link = visitor.page.get_by_role("link", name=name, exact=True)
@@ -155,6 +160,12 @@ def _pages(visitor: Visitor) -> None:
         show(f"switching to {name}, the first time", first, "ms", most=500)
         show(f"switching to {name} again", again, "ms", most=500)
 
+
+_NOTE_FREEZES = """window.freezes = [];
+new PerformanceObserver((tasks) => {
+  if (!document.querySelector("[data-epoch]")) return;
+  freezes.push(...tasks.getEntries().map((task) => task.duration));
+}).observe({ type: "longtask" })"""
 
 # From a click until the page's script has run and all that it draws is there.
 _SWITCH = """() => {

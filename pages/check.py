@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from matnet.ui import check_sheet, check_sidebar, state
-from matnet.ui.desk import desk as current_desk
+from matnet.ui import check_sheet, check_sidebar, components, state
 
-workspace, desk = state.workspace(), current_desk()
+workspace, desk = state.workspace(), state.desk()
 paper = desk.paper(workspace.director.view.notation)
 
 with st.sidebar:
@@ -31,3 +30,4 @@ st.write(
 check_sheet.given(paper)
 with st.container(gap="xsmall"):
     check_sheet.questions(desk, paper, revealed)
+components.keep(desk.text)

@@ -4,7 +4,8 @@ import streamlit as st
 
 from matnet.data import wording
 from matnet.runs.evaluation import evaluate
-from matnet.ui import predicting, results_views, saving, state, training, widgets
+from matnet.runs.position import Position
+from matnet.ui import predicting, progress, results_views, saving, state, widgets
 from matnet.ui.memory import remembered
 
 workspace = state.workspace()
@@ -13,7 +14,7 @@ director = workspace.director
 with director.on_screen() as run:
     moment = director.revision, director.position, run.edits
     evaluation = remembered("evaluation", moment, lambda: evaluate(run))
-    finished = remembered("finished", moment, lambda: training.is_at_the_end(run))
+    finished = remembered("finished", moment, lambda: run.train(until=run.updates) is not None)
     epoch, best = run.epochs, evaluation.best_epoch
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -27,10 +28,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
 
 if train:
-    training.train_to_the_end(director)
+    with progress.bar("training") as watcher:
+        for done in director.train_to_the_end():
+            watcher(f"Epoch {run.epochs:,} of {run.stop_rule.epochs:,}", done)
     st.rerun()
 if jump and best is not None:
-    training.go_to_epoch(director, best)
+    position = Position.after(best * run.per_epoch, run.per_epoch)
+    progress.wait_for(f"Replaying to epoch {best:,}", director.replay_to(position))
+    director.go_to(position)
     st.rerun()
 
 st.caption(f"Predicting {widgets.plain(wording.names(run.dataset.schema.targets))}")

@@ -7,11 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
-from matnet.charts.style import ACCENT, BLUE, CLASSES, GREY, ORANGE, figure, literal
+from matnet.charts.style import ACCENT, GREY, figure, literal
+from matnet.engine.network import Network
 from matnet.expression import Array
 from matnet.runs.gradient_check import GradientCheck
 from matnet.runs.landscape import Landscape, axis_names, hidden_space
 from matnet.runs.trace import Trace
+from matnet.stage.colours import BLUE, CLASSES, ORANGE
 
 LOG_AXIS = {"type": "log", "tickformat": ".3~g", "nticks": 4}
 """With more ticks, Plotly labels every digit of a decade, and the labels overlap."""
@@ -26,10 +28,8 @@ def drawable(values: Array) -> Array:
     return np.where((values > 0) & (values < _LARGEST), values, np.nan)
 
 
-def matrix_name(index: int, depth: int) -> str:
-    if index == depth - 1:
-        return "into the output layer"
-    return "into the hidden layer" if depth == 2 else f"into hidden layer {index + 1}"
+def matrix_name(network: Network, index: int) -> str:
+    return f"into {network.layer_name(index + 1)}"
 
 
 def loss_landscape(land: Landscape) -> go.Figure:
@@ -65,10 +65,11 @@ def loss_landscape(land: Landscape) -> go.Figure:
 
 
 def gradient_sizes(trace: Trace, height: int = _HEIGHT) -> go.Figure:
-    depth = trace.sample.network.depth
-    colours = sample_colorscale([[0, ORANGE], [1, BLUE]], np.linspace(1, 0, depth)[::-1].tolist())
+    network = trace.sample.network
+    shares = np.linspace(1, 0, network.depth)[::-1]
+    colours = sample_colorscale([[0, ORANGE], [1, BLUE]], shares.tolist())
     lines = [
-        go.Scatter(x=trace.epochs, y=sizes, name=matrix_name(index, depth), line_color=colour)
+        go.Scatter(x=trace.epochs, y=sizes, name=matrix_name(network, index), line_color=colour)
         for index, (sizes, colour) in enumerate(
             zip(drawable(trace.gradient_sizes).T, colours, strict=True)
         )

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from matnet.charts.style import ACCENT, BLUE, GREY, ORANGE, figure, literal
+from matnet.charts.style import ACCENT, GREY, figure, literal
 from matnet.expression import Array
 from matnet.runs.evaluation import Evaluation, Part
+from matnet.stage.colours import BLUE, ORANGE
 
 _MOST_POINTS = 2_000
 _MOST_BARS = 20

@@ -1,23 +1,12 @@
-"""The stage's colours, and the layout that every chart shares."""
+"""The layout that every chart shares."""
 
 import html
 from typing import Any
 
 import plotly.graph_objects as go
 
-ORANGE, BLUE, GREEN, ACCENT, GREY = "#e67e22", "#2171b5", "#009e73", "#8b55e8", "#8a929c"
-CLASSES = (
-    ORANGE,
-    BLUE,
-    GREEN,
-    "#cc79a7",
-    "#c8b41e",
-    "#56b4e9",
-    "#8c564b",
-    "#787878",
-    "#d53c28",
-    "#6e8c28",
-)
+ACCENT, GREY = "#8b55e8", "#8a929c"
+"""These show on the light and on the dark theme."""
 
 
 def literal(text: str) -> str:

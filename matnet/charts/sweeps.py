@@ -6,8 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from matnet.charts.inspection import LOG_AXIS, drawable
-from matnet.charts.style import CLASSES, figure, literal
+from matnet.charts.style import figure, literal
 from matnet.runs.outcomes import Group
+from matnet.stage.colours import CLASSES
 
 _HEIGHT = 380
 _MARKS = {"solved": "circle", "not solved": "circle-open", "diverged": "x"}

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from matnet.cli.out import check_out, data_option
-from matnet.cli.progress import with_progress
+from matnet.cli.progress import reading, with_progress
 from matnet.errors import UserError
 from matnet.exports.script import numpy_script
 from matnet.exports.weights import weights_csv
@@ -17,9 +17,10 @@ from matnet.runs.run_file import SavedRun, open_run
 def _replay(saved: SavedRun, data: str | None) -> str:
     from matnet.exports.replay import contents, replay
 
-    run = saved.resume(data, curve=True)
+    with reading():
+        run = saved.resume(data, curve=True)
     click.echo(contents(run), err=True)
-    return with_progress(replay(run, saved.position))
+    return with_progress("Recording", replay(run, saved.position))
 
 
 _FORMATS: dict[str, Callable[[SavedRun, str | None], str]] = {

@@ -2,6 +2,7 @@
 
 import click
 
+from matnet.cli.progress import reading
 from matnet.exports.spreadsheet import spreadsheet_csv
 from matnet.runs.run_file import open_run
 
@@ -11,7 +12,8 @@ from matnet.runs.run_file import open_run
 @click.argument("file")
 def predict(run_file: str, file: str) -> None:
     """Print the rows of FILE as CSV, with a prediction for each."""
-    prediction = open_run(run_file).predict(file)
+    with reading():
+        prediction = open_run(run_file).predict(file)
     for note in prediction.notes:
         click.echo(f"Note: {note}", err=True)
     click.echo(spreadsheet_csv(prediction.table).encode(), nl=False)

@@ -7,7 +7,7 @@ import click
 import pandas as pd
 
 from matnet.cli.options import setting_options
-from matnet.cli.progress import with_progress
+from matnet.cli.progress import reading, with_progress
 from matnet.errors import UserError
 from matnet.runs.outcomes import Group, meaning_of_solved, table
 from matnet.runs.sweep import SEEDS, Sweep
@@ -30,8 +30,9 @@ def sweep(data: str, seeds: int, vary: tuple[str, ...], as_json: bool, **setting
     """Train on DATA from many seeds, for each value of one setting."""
     if len(vary) > 1:
         raise UserError("An experiment varies one setting. Give --vary once.")
-    plan = Sweep(data, seeds=seeds, vary=vary[0] if vary else None, **settings)
-    groups = with_progress(plan.train())
+    with reading():
+        plan = Sweep(data, seeds=seeds, vary=vary[0] if vary else None, **settings)
+    groups = with_progress("Training", plan.train())
 
     outcomes = [outcome for group in groups for outcome in group.outcomes]
     reports = [outcome.report for outcome in outcomes]

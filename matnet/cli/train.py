@@ -7,11 +7,12 @@ import click
 
 from matnet.cli.options import setting_options
 from matnet.cli.out import check_out, data_option
-from matnet.cli.progress import with_progress
+from matnet.cli.progress import reading, with_progress
 from matnet.errors import UserError
 from matnet.runs.report import report
 from matnet.runs.run import Run
 from matnet.runs.run_file import open_run, save
+from matnet.runs.scores import measure, written
 from matnet.runs.work import training
 
 _STOPS = {
@@ -36,17 +37,19 @@ def train(
         raise UserError("--with-rows says what goes into the run file. Add --out RUN.json.")
     if start.lower().endswith(".json"):
         saved = open_run(start)
-        run = saved.resume(data, curve=out is not None)
+        with reading():
+            run = saved.resume(data, curve=out is not None)
         run.change(**settings)
         with_rows |= saved.file.rows is not None
     elif data is None:
-        run = Run(start, curve=out is not None, **settings)
+        with reading():
+            run = Run(start, curve=out is not None, **settings)
     else:
         raise UserError(f'--data goes with a run file, and "{start}" is none. Leave it out.')
     if out is not None:
         check_out(out, run.source.digest)
 
-    stopped = with_progress(training(run))
+    stopped = with_progress("Training", training(run))
     if out is not None:
         save(run, out, with_rows)
     outcome = report(run, stopped)
@@ -55,9 +58,9 @@ def train(
 
 
 def _summary(run: Run, outcome: dict[str, Any]) -> str:
-    measure, form = ("accuracy", ".1%") if outcome["classes"] else ("R²", ".3f")
+    classes = outcome["classes"]
     scores = [
-        f"{format(value, form)} on {len(rows):,} {part} rows"
+        f"{written(value, classes)} on {len(rows):,} {part} rows"
         for part, rows, value in (
             ("training", run.dataset.train, outcome["train_score"]),
             ("test", run.dataset.test, outcome["test_score"]),
@@ -71,7 +74,7 @@ def _summary(run: Run, outcome: dict[str, Any]) -> str:
         ("network", "-".join(map(str, run.network.sizes))),
         ("epochs", f"{outcome['epochs']:,}: {_STOPS[outcome['stopped']]}"),
         ("loss", f"{outcome['loss']:.6g}"),
-        (measure, ", ".join(scores) or "undefined"),
+        (measure(classes), ", ".join(scores) or "undefined"),
         *(("note", note) for note in outcome["notes"]),
     ]
     return "\n".join(f"{label:<9} {text}" for label, text in lines)

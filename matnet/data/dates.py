@@ -39,7 +39,11 @@ def read_dates(text: pd.Series, day_first: bool) -> Dates:
     if year_last.empty:
         return Dates(values)
 
-    days, months = _year_last(year_last, "%d/%m"), _year_last(year_last, "%m/%d")
+    codes, distinct = pd.factorize(year_last)
+    days, months = (
+        _year_last(pd.Series(distinct), order).take(codes).set_axis(year_last.index)
+        for order in ("%d/%m", "%m/%d")
+    )
     doubtful = year_last.index[(days != months) & days.notna()]
     if days.count() != months.count():
         day_first, doubtful = bool(days.count() > months.count()), doubtful[:0]

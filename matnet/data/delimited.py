@@ -11,6 +11,7 @@ import pyarrow.csv
 from matnet.data import separators, wording
 from matnet.data.grid import Grid, check_size
 from matnet.errors import UserError
+from matnet.progress import tracked
 
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 120_000
@@ -121,7 +122,7 @@ def _split(
 
     blank = pa.chunked_array([pa.repeat(pa.scalar("", pa.large_string()), len(even))])
     columns = {}
-    for place in range(widest):
+    for place in tracked("Splitting the file", range(widest), widest):
         column = even[place] if place < width else blank
         if others:
             rest = pa.array([row[place] if place < len(row) else "" for row in others], column.type)

@@ -20,6 +20,7 @@ from matnet.data.roles import find_name
 from matnet.data.settings import Task
 from matnet.errors import UserError
 from matnet.expression import Array
+from matnet.progress import tracked
 
 
 class _Saved(BaseModel):
@@ -140,7 +141,7 @@ class Preparation(_Saved):
         reader = ColumnReader(self.missing, mark)
         values: dict[str, NDArray[Any]] = {}
         notes: list[str] = []
-        for name in self.columns:
+        for name in tracked("Preparing the inputs", self.columns, cells.shape[1]):
             each = described.get(name) or NumberInput(name=name, fill=0)
             if isinstance(each, CategoryInput):
                 values[name], blank = self._places(each, cells[name], notes)

@@ -11,6 +11,7 @@ from matnet.data.delimited import read_delimited
 from matnet.data.layout import cut_table
 from matnet.data.settings import DataSettings
 from matnet.data.workbook import is_workbook, read_workbook
+from matnet.progress import tracked
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ def read_table(content: bytes, settings: DataSettings) -> Table:
     reader = ColumnReader(
         settings.missing or (), mark, continental=mark == "," or grid.separator == ";"
     )
-    cells = pd.DataFrame({name: reader.read(name, text[name]) for name in text.columns})
+    names = tracked("Reading the columns", text.columns, text.shape[1])
+    cells = pd.DataFrame({name: reader.read(name, text[name]) for name in names})
     notes = (*grid.notes, *layout.notes, *reader.notes)
     return Table(cells, text, notes, layout.header, grid.separator, reader.styles)

@@ -15,6 +15,7 @@ from matnet import limits
 from matnet.data import wording
 from matnet.data.grid import Grid, check_size
 from matnet.errors import UserError
+from matnet.progress import tracked
 
 _BLOCK_BYTES = 2**24
 _FILLED_ROW_END = b"</c></row>"
@@ -46,10 +47,10 @@ def read_workbook(content: bytes) -> Grid:
 def _read_sheet(content: bytes) -> tuple[list[list[str]], tuple[str, ...]]:
     import openpyxl
 
-    _check_archive(content)
+    count = _count_rows(content)
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    filled = ((sheet.title, rows) for sheet in sheets if (rows := _rows(sheet)))
+    filled = ((sheet.title, rows) for sheet in sheets if (rows := _rows(sheet, count)))
     first = next(filled, None)
     if first is None:
         raise UserError("The workbook is empty. Choose a file that holds a table.")
@@ -59,8 +60,9 @@ def _read_sheet(content: bytes) -> tuple[list[list[str]], tuple[str, ...]]:
     return rows, (note,) if len(sheets) > 1 else ()
 
 
-def _check_archive(content: bytes) -> None:
-    """Refuse a workbook past the limits before it is parsed, which could take a minute."""
+def _count_rows(content: bytes) -> int:
+    """Those of the longest sheet. Parsing can take a minute, so the limits are checked here."""
+    most = 0
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(part.file_size for part in archive.infolist())
         if unpacked > limits.WORKBOOK_BYTES:
@@ -72,19 +74,21 @@ def _check_archive(content: bytes) -> None:
             if name.startswith("xl/worksheets/"):
                 with archive.open(name) as sheet:
                     blocks = iter(partial(sheet.read, _BLOCK_BYTES), b"")
-                    check_size(sum(block.count(_FILLED_ROW_END) for block in blocks), 1)
+                    most = max(most, sum(block.count(_FILLED_ROW_END) for block in blocks))
+    check_size(most, 1)
+    return most
 
 
 def _is_table(rows: list[list[str]]) -> bool:
     return sum(len(row) - row.count("") > 1 for row in rows) > 1
 
 
-def _rows(sheet: Any) -> list[list[str]]:
+def _rows(sheet: Any, count: int) -> list[list[str]]:
     # The size that a sheet declares is often wrong.
     sheet.reset_dimensions()
     rows: list[list[str]] = []
     widest = 0
-    for values in sheet.iter_rows(values_only=True):
+    for values in tracked("Reading the sheet", sheet.iter_rows(values_only=True), count):
         row = [_as_text(value) for value in values]
         while row and not row[-1]:
             row.pop()

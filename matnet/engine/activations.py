@@ -24,6 +24,8 @@ class Activation:
     """(a, s, out): write the error signal f′(z) % s, from the output a = f(z)."""
     value_formula: str
     signal_formula: Callable[[Expression, Expression], Expression]
+    code: str
+    """f(z) for one pattern, as an exported script computes it."""
     output_range: tuple[float, float] | None
     gain: float = 1.0
     """How much wider than Glorot's range the scaled starting weights are."""
@@ -52,6 +54,7 @@ SIGMOID = Activation(
     signal=lambda a, s, out: np.multiply(a * (_ONE - a), s, out),
     value_formula="1 / (1 + e⁻ˣ)",
     signal_formula=lambda a, s: a % (ONE - a) % s,
+    code="(1 + np.tanh(z / 2)) / 2  # 1 / (1 + e^-z), without overflow",
     output_range=(0, 1),
 )
 
@@ -69,6 +72,7 @@ TANH = Activation(
     signal=_tanh_signal,
     value_formula="tanh x",
     signal_formula=lambda a, s: (ONE - squared(a)) % s,
+    code="np.tanh(z)",
     output_range=(-1, 1),
 )
 
@@ -79,6 +83,7 @@ RELU = Activation(
     signal=lambda a, s, out: np.multiply(np.sign(a, out), s, out),
     value_formula="max(0, x)",
     signal_formula=lambda a, s: Apply("sign(", a, ")", np.sign) % s,
+    code="np.maximum(z, 0)",
     output_range=(0, inf),
     gain=sqrt(2),
 )
@@ -95,6 +100,7 @@ LEAKY_RELU = Activation(
     signal=lambda a, s, out: np.multiply(_leaky_slope(a), s, out),
     value_formula=f"max({LEAK} x, x)",
     signal_formula=lambda a, s: Apply(f"max({LEAK}, sign(", a, "))", _leaky_slope) % s,
+    code=f"np.maximum(z, {LEAK} * z)",
     output_range=None,
     gain=sqrt(2),
 )
@@ -106,6 +112,7 @@ IDENTITY = Activation(
     signal=lambda a, s, out: np.positive(s, out),
     value_formula="x",
     signal_formula=lambda a, s: s,
+    code="z",
     output_range=None,
 )
 
@@ -124,6 +131,7 @@ SOFTMAX = Activation(
     signal=lambda a, s, out: np.multiply(a, s - (a * s).sum(axis=-2, keepdims=True), out),
     value_formula="eˣ / Σ eˣ",
     signal_formula=lambda a, s: a % (s - Total(a % s, per_pattern=True)),
+    code="np.exp(z - z.max()) / np.exp(z - z.max()).sum()",
     output_range=(0, 1),
 )
 

@@ -45,6 +45,12 @@ class Network:
     def weight_count(self) -> int:
         return int(self.parts[-1].stop)
 
+    def layer_name(self, layer: int) -> str:
+        """The first hidden layer is 1."""
+        if layer == self.depth:
+            return "the output layer"
+        return "the hidden layer" if self.depth == 2 else f"hidden layer {layer}"
+
     def matrices(self, flat: Array) -> list[Array]:
         """Each layer's matrix, as a view of the flat array."""
         return [

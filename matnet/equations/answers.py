@@ -49,23 +49,23 @@ class Reading:
 class Answers:
     """A box holds the same quantity in both notations, so its text follows a change of notation."""
 
-    _typed: dict[tuple[str, int], tuple[str, str]] = field(default_factory=dict)
+    typed: dict[str, tuple[str, str]] = field(default_factory=dict)
     """The notation and the text, by array and place."""
 
     def __bool__(self) -> bool:
-        return any(text for _, text in self._typed.values())
+        return any(text for _, text in self.typed.values())
 
     def write(self, paper: Paper, question: Question, row: int, column: int, text: str) -> None:
         result = question.line.result
         place = int(paper.cells(result)[row, column])
-        self._typed[result.stored.key, place] = paper.notation, text.strip()
+        self.typed[f"{result.stored.key} {place}"] = paper.notation, text.strip()
 
     def texts(self, paper: Paper, question: Question) -> list[list[str]]:
         """In the shape of the question's result."""
         result = question.line.result
 
         def text(place: int) -> str:
-            notation, typed = self._typed.get((result.stored.key, place), ("", ""))
+            notation, typed = self.typed.get(f"{result.stored.key} {place}", ("", ""))
             # One paper's error signals point downhill, and the other's uphill.
             opposed = notation != paper.notation and question.kind in ("signals", "sent")
             return _negated(typed) if opposed else typed

@@ -109,14 +109,9 @@ class Paper:
                 kind, layer = _kind_and_layer(line.result)
                 if kind in _TITLES:
                     part = "biases" if line.result.pinned else "weights"
-                    title = _TITLES[kind].format(self._layer_name(layer), part=part)
+                    title = _TITLES[kind].format(self.case.network.layer_name(layer), part=part)
                     yield Question(line, kind, layer, title, aside or self._slope_line(line, layer))
                     aside = None
-
-    def _layer_name(self, layer: int) -> str:
-        if layer == self.case.top:
-            return "the output layer"
-        return "the hidden layer" if self.case.top == 2 else f"hidden layer {layer}"
 
     def _slope_line(self, line: Line, layer: int) -> Line | None:
         for leaf in quantities(line.tree):

@@ -1,12 +1,10 @@
 """A run as one HTML file: the stage's own modules, playing recorded frames."""
 
 import json
-import re
 import zlib
 from base64 import b64encode
 from dataclasses import asdict
 from html import escape
-from importlib import resources
 
 import numpy as np
 
@@ -15,6 +13,7 @@ from matnet.equations.notations import NOTATIONS
 from matnet.runs.position import EPOCH, START, UPDATE, Position, step_names
 from matnet.runs.run import Run
 from matnet.runs.work import SLICE_SECONDS, Work
+from matnet.stage import assets
 from matnet.stage.camera import Camera, Reel
 from matnet.stage.packing import Json, Packer
 from matnet.stage.speeds import default_speed
@@ -104,17 +103,15 @@ class _Recorder:
         return self._html()
 
     def _html(self) -> str:
-        web = resources.files("matnet.stage") / "web"
+        # A module that is its own address has no folder to import from.
+        sources = {n: text.replace('from "./', 'from "') for n, text in assets.modules().items()}
         modules = {
-            file.name: "data:text/javascript;base64," + b64encode(source.encode()).decode()
-            for file in web.iterdir()
-            if file.name.endswith(".js")
-            # A module that is its own address has no folder to import from.
-            if (source := re.sub(r'from "\./', 'from "', file.read_text(encoding="utf-8")))
+            name: "data:text/javascript;base64," + b64encode(source.encode()).decode()
+            for name, source in sources.items()
         }
         return _PAGE.format(
             title=escape(f"matnet replay: {self._run.source.name}"),
-            styles=(web / "stage.css").read_text(encoding="utf-8"),
+            styles=assets.styles(),
             modules=json.dumps({"imports": modules}),
             recording=b64encode(zlib.compress(self._packer.pack(self._header()))).decode(),
         )

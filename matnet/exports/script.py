@@ -7,33 +7,23 @@ from textwrap import indent
 from matnet.data import CategoryInput, DerivedInput, NumberInput, Preparation
 from matnet.data.labels import MISSING_NUMBERS
 from matnet.data.preparation import Input
-from matnet.engine.activations import LEAK
 from matnet.runs.model import Model
-
-_ACTIVATIONS = {
-    "sigmoid": "return (1 + np.tanh(z / 2)) / 2  # 1 / (1 + e^-z), without overflow",
-    "tanh": "return np.tanh(z)",
-    "relu": "return np.maximum(z, 0)",
-    "leaky-relu": f"return np.maximum(z, {LEAK} * z)",
-    "identity": "return z",
-    "softmax": "powers = np.exp(z - z.max())\nreturn powers / powers.sum()",
-}
 
 
 def numpy_script(model: Model) -> str:
     network, preparation = model.network, model.preparation
-    functions = {each.name: each.name.replace("-", "_") for each in network.activations}
+    functions = {each: each.name.replace("-", "_") for each in network.activations}
     layers = []
     for activation, matrix in zip(
         network.activations, network.matrices(model.weights), strict=True
     ):
         rows = "".join(f"    {row},\n" for row in matrix.tolist())
-        layers.append(f"({functions[activation.name]}, [\n{rows}]),")
+        layers.append(f"({functions[activation]}, [\n{rows}]),")
     template = (resources.files("matnet.exports") / "script.py.txt").read_text(encoding="utf-8")
     return Template(template).substitute(
         activations="\n\n".join(
-            f"\ndef {function}(z):\n{_indented(_ACTIVATIONS[name])}"
-            for name, function in functions.items()
+            f"\ndef {function}(z):\n    return {activation.code}"
+            for activation, function in functions.items()
         ),
         inputs=_indented("\n".join(f"{_nodes(e, preparation)}," for e in preparation.inputs), 2),
         answer=_indented(_answer(preparation)),

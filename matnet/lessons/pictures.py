@@ -9,12 +9,13 @@ import plotly.graph_objects as go
 
 from matnet.charts import inspection
 from matnet.charts.inspection import LOG_AXIS, LOW_TO_HIGH, drawable
-from matnet.charts.style import BLUE, CLASSES, GREY, ORANGE, figure, literal
+from matnet.charts.style import GREY, figure, literal
 from matnet.engine.network import flatten, with_bias
 from matnet.errors import UserError
 from matnet.expression import Array
 from matnet.runs.run import Run, Stop
 from matnet.runs.trace import Trace
+from matnet.stage.colours import BLUE, CLASSES, ORANGE
 
 _HEIGHT = 250
 _SIDE = 120
@@ -96,7 +97,7 @@ def _grid(cells: Array, columns: Sequence[str], x: str, y: str, form: str) -> go
 def _matrix(run: Run, index: int, cells: Array, what: str, form: str) -> go.Figure:
     senders = [f"h{node}" for node in range(cells.shape[1] - 1)]
     names = [*(senders if index else run.dataset.preparation.input_labels), "bias"]
-    into = inspection.matrix_name(index, run.network.depth)
+    into = inspection.matrix_name(run.network, index)
     return _grid(cells, names, f"{what} {into}, by sending node", "receiving node", form)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from matnet.engine.activations import RELU, SOFTMAX
 from matnet.engine.learner import Learner
+from matnet.engine.network import Network
 from matnet.engine.record import Record
 from matnet.expression import Array
 from matnet.runs.run import Run
@@ -21,7 +22,7 @@ def diagnose(run: Run, weights: Array, epoch: int, loss: float) -> str | None:
     """One sentence on the run at `epoch`, where it has these weights and this loss."""
     if not epoch or loss < 0.4 * loss_of_guessing(run.network, run.dataset):
         return None
-    if identical := _identical(run.network.matrices(weights)):
+    if identical := _identical(run.network, weights):
         return identical
 
     points = run.timeline.curve.points() if run.timeline.curve else np.empty((0, 3))
@@ -45,18 +46,12 @@ def diagnose(run: Run, weights: Array, epoch: int, loss: float) -> str | None:
     return reason
 
 
-def _layer(index: int, depth: int) -> str:
-    if index == depth - 1:
-        return "the output layer"
-    return "the hidden layer" if depth == 2 else f"hidden layer {index + 1}"
-
-
-def _identical(matrices: list[Array]) -> str | None:
-    for index, (into, onward) in enumerate(pairwise(matrices)):
+def _identical(network: Network, weights: Array) -> str | None:
+    for index, (into, onward) in enumerate(pairwise(network.matrices(weights))):
         nodes = np.hstack([into, onward[:, :-1].T])
         if len(nodes) > 1 and np.allclose(nodes, nodes[0], rtol=1e-9, atol=0):
             return (
-                f"The nodes of {_layer(index, len(matrices))} are identical, so they get the same "
+                f"The nodes of {network.layer_name(index + 1)} are identical, so they get the same "
                 "changes and act as one. Start from random weights."
             )
     return None
@@ -68,7 +63,7 @@ def _dead(record: Record) -> str | None:
         dead = int((values == 0).all(axis=1).sum())
         if network.activations[index] is RELU and 2 * dead > len(values):
             return (
-                f"In {_layer(index, network.depth)}, {dead} of {len(values)} ReLU nodes are dead: "
+                f"In {network.layer_name(index + 1)}, {dead} of {len(values)} ReLU nodes are dead: "
                 "they give 0 for every pattern and cannot learn. Try a lower rate, or leaky ReLU."
             )
     return None
@@ -92,7 +87,7 @@ def _saturated(record: Record) -> str | None:
             flat = activation.slope(record.values[index]) < 0.05 * steepest
             if flat.mean() > 0.9:
                 return (
-                    f"The nodes of {_layer(index, network.depth)} are saturated: their slope is "
+                    f"The nodes of {network.layer_name(index + 1)} are saturated: their slope is "
                     "near 0, so little error gets through. Try smaller weights or a lower rate."
                 )
     return None

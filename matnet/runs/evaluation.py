@@ -12,7 +12,7 @@ from matnet.data import Rows
 from matnet.expression import Array
 from matnet.runs.model import Model
 from matnet.runs.run import DIVERGED, Run
-from matnet.runs.scores import confusion, score
+from matnet.runs.scores import confusion, measure, score, written
 from matnet.runs.timeline import overflow_is_divergence
 
 _UNDERFITTED = 0.5
@@ -66,16 +66,10 @@ class Evaluation:
 
     @property
     def measure(self) -> str:
-        return "accuracy" if self.model.preparation.classes else "R²"
+        return measure(self.model.preparation.classes)
 
     def written(self, value: float | None) -> str:
-        """A score as people read it."""
-        if value is None:
-            return "undefined"
-        if self.model.preparation.classes:
-            # Rounding must not hide the last few mistakes.
-            return f"{value if value == 1 else min(value, 0.999):.1%}"
-        return f"{value:z.3f}" if value > -1000 else f"{value:.2g}"
+        return written(value, self.model.preparation.classes)
 
     def confusion(self, part: Part) -> NDArray[np.intp]:
         classes = self.model.preparation.classes or ()

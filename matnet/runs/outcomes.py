@@ -10,6 +10,7 @@ import numpy as np
 from matnet.data import wording
 from matnet.expression import Array
 from matnet.runs.cohort import marks
+from matnet.runs.scores import measure, written
 from matnet.runs.setup import Setup
 from matnet.runs.variation import spell
 
@@ -81,10 +82,9 @@ class Group:
         if self.setup.test_share:
             scores = (each.report["test_score"] for each in self.outcomes if not each.diverged)
             tested = [score for score in scores if score is not None]
-            name, form = (
-                ("accuracy", ".1%") if self.outcomes[0].report["classes"] else ("R²", ".3g")
-            )
-            row[f"median test {name}"] = format(median(tested), form) if tested else "–"
+            classes = self.outcomes[0].report["classes"]
+            text = written(median(tested), classes) if tested else "–"
+            row[f"median test {measure(classes)}"] = text
         named = f"{wording.counted(len(diverged), 'seed')}: {', '.join(diverged)}"
         return row | {"diverged": named if diverged else "none"}
 

@@ -43,6 +43,11 @@ class Position:
         """Where this many updates are done: at the epoch's error, if they end an epoch."""
         return cls(updates - 1, EPOCH) if updates and not updates % per_epoch else cls(updates)
 
+    @classmethod
+    def of_stop(cls, stopped: str | None, updates: int, per_epoch: int) -> "Position":
+        """Where training left off. Only the stop rule ends on an epoch's error."""
+        return cls(updates) if stopped in (None, "diverged") else cls.after(updates, per_epoch)
+
     def up_to(self, last_update: int) -> "Position":
         """This position, or else the end of a run that cannot go so far."""
         return self if self.update < last_update else Position(last_update)

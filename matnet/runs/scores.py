@@ -1,5 +1,6 @@
 """How good a network's answers are, in the target's own units and labels."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -49,6 +50,21 @@ def score(actual: NDArray[Any], predicted: NDArray[Any]) -> float | None:
         return None
     missed = np.square(actual - predicted).mean(axis=0) / actual.var(axis=0)
     return float(1 - missed.mean()) if np.isfinite(missed.mean()) else None
+
+
+def measure(classes: Sequence[str] | None) -> str:
+    """The name of the score, for a target with these classes."""
+    return "accuracy" if classes else "R²"
+
+
+def written(value: float | None, classes: Sequence[str] | None) -> str:
+    """A score as people read it."""
+    if value is None:
+        return "undefined"
+    if classes:
+        # Rounding must not hide the last few mistakes.
+        return f"{value if value == 1 else min(value, 0.999):.1%}"
+    return f"{value:z.3f}" if value > -1000 else f"{value:.2g}"
 
 
 def confusion(actual: NDArray[Any], predicted: NDArray[Any], classes: int) -> NDArray[np.intp]:

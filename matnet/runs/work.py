@@ -1,6 +1,7 @@
 """Long work that can be watched, paused and taken up again."""
 
 from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 from matnet.runs.run import Run, Stop
@@ -11,6 +12,7 @@ Work = Generator[float, None, T]
 """Yields the share that is done after each short slice, and returns its result."""
 
 SLICE_SECONDS = 0.05
+_FREE = nullcontext()
 
 
 def finish(work: Work[T], watch: Callable[[float], object] = lambda done: None) -> T:
@@ -23,11 +25,17 @@ def finish(work: Work[T], watch: Callable[[float], object] = lambda done: None) 
         return result
 
 
-def part(work: Work[T], before: float, share: float) -> Work[T]:
-    """`work` as a `share` of something larger, of which `before` is done."""
+def part(
+    work: Work[T], before: float = 0, share: float = 1, lock: AbstractContextManager[object] = _FREE
+) -> Work[T]:
+    """`work` as a `share` of something larger, of which `before` is done.
+
+    The `lock` is held during each slice, and free between them.
+    """
     while True:
         try:
-            done = next(work)
+            with lock:
+                done = next(work)
         except StopIteration as end:
             result: T = end.value
             return result

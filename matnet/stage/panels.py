@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from matnet.data import Dataset, Plane, Rows
 from matnet.engine.network import Network, with_bias
 from matnet.expression import Array
-from matnet.runs.scores import confusion
+from matnet.runs.scores import confusion, measure, written
 from matnet.stage.assessment import Assessment
 from matnet.stage.packing import Json, Packer
 
@@ -35,7 +35,6 @@ class Panel:
         """The training rows, then the test rows, in the input plane."""
         self.json: Json = {
             "classes": self.classes,
-            "measure": "Accuracy" if self.classes else "R²",
             "targets": dataset.preparation.targets,
             "rows": len(dataset.train),
             "imageSide": dataset.image_side,
@@ -45,7 +44,7 @@ class Panel:
         self, packer: Packer, weights: Array, assessment: Assessment, windows: Windows, output: int
     ) -> Json:
         """`output` is the output node to show, where only one can be."""
-        drawn: Json = {"scores": assessment.scores, "output": output}
+        drawn: Json = {"scores": self._scores(assessment), "output": output}
         if len(self.dataset.train) <= _TABLE_ROWS:
             drawn["table"] = self._table(assessment, output)
         if side := self.dataset.image_side:
@@ -53,6 +52,14 @@ class Panel:
             incoming = self.network.matrices(weights)[0][nodes, :-1]
             drawn["maps"] = {"side": side, "layers": [packer.picture(_by_largest(incoming))]}
         return drawn
+
+    def _scores(self, assessment: Assessment) -> str:
+        known = ", ".join(
+            f"{rows} {written(score, self.classes)}"
+            for rows, score in zip(("training", "test"), assessment.scores, strict=True)
+            if score is not None
+        )
+        return known and f"{measure(self.classes).capitalize()}: {known.replace('-', '−')}"
 
     def _table(self, assessment: Assessment, output: int) -> list[list[str]]:
         train = self.dataset.train

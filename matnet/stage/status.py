@@ -30,4 +30,6 @@ def status_at(position: Position, assessment: Assessment) -> Status:
         return "done", f"Solved: the loss is down to ε = {rule.max_error:g}. Play trains on."
     if stop and epoch == rule.epochs:
         return "done", f"All {epoch:,} epochs are done. Play trains on."
+    if position.step == "change-1" and not run.timeline.batch(position.update)[0][:-1].any():
+        return "hint", "Inputs of 0 teach their weights nothing. The next pattern shows more."
     return "hint", ""

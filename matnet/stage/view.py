@@ -7,6 +7,7 @@ from matnet.equations.notations import NOTATIONS
 from matnet.errors import UserError
 from matnet.runs.link import Link, Parameters
 from matnet.runs.setup import Setup
+from matnet.stage.colours import CLASSES
 from matnet.stage.packing import Json
 from matnet.stage.speeds import SPEEDS
 
@@ -50,6 +51,7 @@ def controls() -> Json:
     """What the stage's own controls offer."""
     return {
         "notations": {name: notation.title for name, notation in NOTATIONS.items()},
+        "colours": CLASSES,
         "rate": ["Learning rate η", Setup.model_fields["learning_rate"].description],
         "speeds": [
             [name, speed.label, speed.unit, speed.per_second] for name, speed in SPEEDS.items()

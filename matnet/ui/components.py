@@ -1,11 +1,14 @@
-"""The browser's side of the app: the stage, and the address bar."""
+"""The browser's side of the app: the stage, and what a tab holds for a new session."""
 
 from collections.abc import Callable
 from functools import cache
-from importlib import resources
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
+
+from matnet.stage import assets
 
 # Inline component code cannot import relatively, so this stub loads the real modules by address.
 _STUB = """
@@ -16,32 +19,39 @@ export default async function (component) {{
 """
 
 
-@cache
-def _styles() -> str:
-    return (resources.files("matnet.stage") / "web" / "stage.css").read_text(encoding="utf-8")
-
-
 def stage(data: dict[str, Any], **on_events: Callable[[], None]) -> Any:
     """Each event's value is an attribute of the result, and of `st.session_state.stage`."""
     mount = st.components.v2.component(
-        "stage", js=_STUB.format("component"), css=_styles(), isolate_styles=False
+        "stage", js=_STUB.format("component"), css=assets.styles(), isolate_styles=False
     )
     callbacks: dict[str, Any] = {f"on_{name}_change": call for name, call in on_events.items()}
     return mount(key="stage", data=data, **callbacks)
 
 
-def read_address() -> str | None:
-    """The query and the fragment as they now stand. None until the browser has answered."""
-    address: str | None = _address(None).get("address")
-    return address
+def read_tab() -> tuple[str, str] | None:
+    """The query with its fragment, and what `keep` left. None until the browser has answered."""
+    found = _unseen("read", None).get("tab")
+    return (str(found["address"]), str(found["kept"])) if found else None
 
 
 def write_address(address: str) -> None:
     """Streamlit's own query_params would drop the fragment, and fill the browser's history."""
-    _address(address)
+    _unseen("address", address)
 
 
-def _address(address: str | None) -> Any:
-    mount = st.components.v2.component("address", js=_STUB.format("address"))
-    key = "address-in" if address is None else "address-out"
-    return mount(key=key, data={"address": address}, on_address_change=lambda: None)
+def keep(text: str) -> None:
+    """Leave a text in the browser's tab, where it outlasts a reload and the server."""
+    _unseen("keep", text)
+
+
+def _unseen(task: str, text: str | None) -> Any:
+    mount = st.components.v2.component("tab", js=_STUB.format("tab"))
+    return mount(key=f"unseen-{task}", data={task: text}, on_tab_change=lambda: None)
+
+
+@cache
+def slow_scripts() -> list[str]:
+    """The addresses of Streamlit's code for charts and tables, which it loads at first use."""
+    static = Path(st.__file__).with_name("static")
+    found = (static.glob(f"static/js/{name}.*.js") for name in ("PlotlyChart", "DataFrame"))
+    return [file.relative_to(static).as_posix() for file in chain(*found)]

@@ -1,25 +1,32 @@
-"""A visitor's exercises and answers. They outlive the widgets, and so a change of page."""
+"""A visitor's exercises and answers. They outlive the widgets, a change of page, and a reload."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any, Self
 
-import streamlit as st
+from pydantic import Field, TypeAdapter, ValidationError
 
+from matnet import limits
 from matnet.equations.answers import Answers
 from matnet.equations.exercise import Exercise
 from matnet.equations.marking import Marks, mark
 from matnet.equations.questions import Paper, Question
+from matnet.errors import UserError
 
 _FUNCTIONS = ("activation", "output_activation", "loss")
+_Nodes = Annotated[int, Field(ge=1, le=limits.EXERCISE_NODES)]
 
 
 @dataclass(frozen=True)
 class Choice:
     """Which exercise is on the desk."""
 
-    seed: int = 1
-    sizes: tuple[int, ...] = (2, 2, 2)
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 1
+    sizes: Annotated[tuple[_Nodes, ...], Field(min_length=2, max_length=limits.EXERCISE_NODES)] = (
+        2,
+        2,
+        2,
+    )
     typed: Exercise | None = None
     use_typed: bool = False
     activation: str = Exercise.activation
@@ -33,6 +40,9 @@ class Choice:
         return replace(numbers, **{name: getattr(self, name) for name in _FUNCTIONS})
 
 
+_KEPT = TypeAdapter(tuple[Choice, dict[str, Answers]])
+
+
 @dataclass
 class Desk:
     choice: Choice = field(default_factory=Choice)
@@ -40,8 +50,22 @@ class Desk:
     """Goes up when the boxes must be filled afresh."""
     _paper: Paper | None = None
     _marks: dict[Question, Marks] | None = None
-    _sheets: dict[tuple[str, int | None], Answers] = field(default_factory=dict)
+    _sheets: dict[str, Answers] = field(default_factory=dict)
     """By shape and seed. A typed exercise has no seed, so mending a weight keeps the answers."""
+
+    @classmethod
+    def restored(cls, text: str) -> Self:
+        """The desk that gave this `text`, or an empty one."""
+        try:
+            choice, sheets = _KEPT.validate_json(text)
+            choice.exercise.run()
+        except (ValidationError, UserError):
+            return cls()
+        return cls(choice, _sheets=sheets)
+
+    @property
+    def text(self) -> str:
+        return _KEPT.dump_json((self.choice, self._sheets)).decode()
 
     def paper(self, notation: str) -> Paper:
         if not self._paper or self._paper.notation != notation:
@@ -76,14 +100,9 @@ class Desk:
         self._sheets[self._sheet(paper)] = Answers()
         self._lay_out(paper)
 
-    def _sheet(self, paper: Paper) -> tuple[str, int | None]:
-        return paper.shape, None if self.choice.use_typed else self.choice.seed
+    def _sheet(self, paper: Paper) -> str:
+        return paper.shape if self.choice.use_typed else f"{paper.shape} {self.choice.seed}"
 
     def _lay_out(self, paper: Paper) -> None:
         self._paper, self._marks = paper, None
         self.edition += 1
-
-
-def desk() -> Desk:
-    found: Desk = st.session_state.setdefault("desk", Desk())
-    return found

@@ -1,11 +1,14 @@
 """Dialogs for typing patterns and starting weights."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
+from matnet.equations.exercise import Exercise
 from matnet.errors import UserError
 from matnet.runs import typed
+from matnet.ui import state
 from matnet.ui.widgets import plain
 from matnet.ui.workspace import Workspace
 
@@ -30,8 +33,25 @@ def dialog(workspace: Workspace) -> None:
         source, settings = typed.read_patterns(patterns)
         workspace.use(source, **settings, weights=matrices() or None, learning_rate=rate)
         workspace.director.rows_in_link = True
+        # One that is too large to work by hand stays on the stage alone.
+        with suppress(UserError):
+            _offer_for_checking(workspace, patterns)
 
     submit(start)
+
+
+def _offer_for_checking(workspace: Workspace, patterns: str) -> None:
+    """Put the run's first update on the desk of Check my work."""
+    run, setup = workspace.run, workspace.setup
+    first, weights = patterns.strip().splitlines()[0], [matrix.tolist() for matrix in run.weights]
+    state.desk().choose(
+        workspace.director.view.notation,
+        typed=Exercise(first, weights, setup.learning_rate or 0),
+        use_typed=True,
+        activation=Exercise.activation,
+        output_activation=setup.output_activation,
+        loss=setup.loss,
+    )
 
 
 @st.dialog("Starting weights")

@@ -36,7 +36,7 @@ def _rates(setup: Setup) -> str:
 
 _FACTORS = {
     "learning_rate": _Factor("Learning rate", _rates),
-    "hidden": _Factor("Hidden layers", lambda _: "none, 2, 4, 4+4", ("weights",)),
+    "hidden": _Factor("Hidden nodes", lambda _: "none, 2, 4, 4+4", ("weights",)),
     "activation": _Factor("Activation", lambda _: "sigmoid, tanh, relu"),
     "batch": _Factor(
         "Patterns per update", lambda s: "4, 32, all" if s.test_share else "1, 2, all"
@@ -136,10 +136,9 @@ def _results(workspace: Workspace, plan: Sweep, groups: list[Group], title: str)
 
 def _open(workspace: Workspace, plan: Sweep, group: Group, outcome: Outcome, title: str) -> None:
     run = Run(plan.source, curve=True, **group.chosen.given() | {"seed": outcome.seed})
-    done = outcome.updates
     workspace.show(
         run,
-        Position(done) if outcome.diverged else Position.after(done, run.per_epoch),
+        Position.of_stop(outcome.report["stopped"], outcome.updates, run.per_epoch),
         f"{title} {group.label}, seed {outcome.seed}, where it stopped. Restart shows its start.",
     )
     st.switch_page("pages/simulator.py")

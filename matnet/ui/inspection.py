@@ -89,7 +89,7 @@ def gradient_check(workspace: Workspace) -> None:
 
     left, right = st.columns(2)
     left.plotly_chart(inspection.slopes(check))
-    names = [f"{inspection.matrix_name(m, run.network.depth)} {[*at]}" for m, *at in check.places]
+    names = [f"{inspection.matrix_name(run.network, m)} {[*at]}" for m, *at in check.places]
     slopes = {
         "backpropagation": check.propagated,
         "finite differences": check.measured,

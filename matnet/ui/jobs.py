@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import monotonic
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from matnet.errors import UserError
 from matnet.runs.work import Work, finish
+from matnet.ui import progress
 from matnet.ui.memory import remembered
 from matnet.ui.widgets import plain
 
 T = TypeVar("T")
-
-_QUIET_SECONDS = 0.25
 
 
 @dataclass
@@ -37,7 +35,9 @@ def result(
     place = st.empty()
     if job.result is None and not job.problem:
         if job.running:
-            _work(job, name, place)
+            with place.container():
+                _work(job, name)
+            place.empty()
         else:
             label = "Go on" if job.begun else label
             place.button(label, f"go-{name}", type="primary", on_click=_set, args=(job, True))
@@ -51,24 +51,10 @@ def _set(job: _Job, running: bool) -> None:
     job.running = running
 
 
-def _work(job: _Job, name: str, place: Any) -> None:
-    bar, due = None, monotonic() + _QUIET_SECONDS
+def _work(job: _Job, name: str) -> None:
     job.begun = True
-
-    # Streamlit ends an outdated script at its next element, which leaves the work between slices.
-    def watch(done: float) -> None:
-        nonlocal bar, due
-        if monotonic() < due:
-            return
-        if bar is None:
-            row = place.container(horizontal=True, vertical_alignment="center")
-            bar = row.empty()
-            row.button("Stop", f"stop-{name}", on_click=_set, args=(job, False))
-        bar.progress(min(done, 1.0), f"Working: {done:.0%}")
-        due = monotonic() + _QUIET_SECONDS
-
     try:
-        job.result = finish(job.work, watch)
+        with progress.bar(name, stop=lambda: _set(job, False)) as watcher:
+            job.result = finish(job.work, lambda done: watcher("Working", done))
     except UserError as error:
         job.problem = str(error)
-    place.empty()

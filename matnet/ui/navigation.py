@@ -6,7 +6,8 @@ import streamlit as st
 
 from matnet.data import load
 from matnet.runs.link import Link
-from matnet.ui import components, sidebar, state, widgets
+from matnet.runs.position import Position
+from matnet.ui import components, progress, sidebar, state, widgets
 from matnet.ui.workspace import Workspace
 
 _PAGES = {
@@ -36,6 +37,7 @@ def show_page() -> None:
     st.html(Path(__file__).with_name("app.css"))
     if workspace:
         with workspace.page_lock:
+            state.carry_out(workspace)
             _run(page, workspace)
 
 
@@ -69,7 +71,9 @@ def _ask_for_the_file(workspace: Workspace, link: Link) -> None:
 
 def _catch_up(workspace: Workspace) -> None:
     """A link may open on any page, at a moment that takes a while to replay."""
-    place, director = st.empty(), workspace.director
-    while (done := director.approach(director.position, seconds=0.3)) is not None:
-        place.progress(done, "Replaying the run. The Simulator page can stop this.")
-    place.empty()
+    director = workspace.director
+
+    def stay() -> None:
+        director.go_to(Position(min(director.run.updates, director.position.update)))
+
+    progress.wait_for("Replaying the run", director.replay_to(director.position), stop=stay)

@@ -11,12 +11,13 @@ from matnet.data.preparation import Input
 from matnet.errors import UserError
 from matnet.exports.spreadsheet import spreadsheet_csv
 from matnet.runs.model import Model
-from matnet.ui import tables
+from matnet.ui import progress, tables
 from matnet.ui.memory import remembered
 from matnet.ui.widgets import plain
 
 _MOST_BOXES = 18
 _BOXES_IN_A_ROW = 3
+_STOPPED = "stopped-file"
 
 
 def show(model: Model, moment: object) -> None:
@@ -67,13 +68,14 @@ def _file(model: Model, moment: object) -> None:
     file = st.file_uploader(
         "Or predict every row of a file", help="Its columns match by name, in any order."
     )
-    if file is None:
+    if file is None or file.file_id == st.session_state.get(_STOPPED):
         return
-    prediction = remembered(
-        "prediction",
-        (moment, file.file_id),
-        lambda: model.predict(from_bytes(file.name, file.getvalue())),
-    )
+    with progress.reading("new-rows", lambda: st.session_state.update({_STOPPED: file.file_id})):
+        prediction = remembered(
+            "prediction",
+            (moment, file.file_id),
+            lambda: model.predict(from_bytes(file.name, file.getvalue())),
+        )
     table, answers = prediction.table, prediction.answers.shape[1]
     st.download_button(
         "Download the predictions",

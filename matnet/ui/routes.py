@@ -3,8 +3,6 @@
 A frame request is plain HTTP. It takes a few milliseconds, where a Streamlit rerun takes tens.
 """
 
-from importlib import resources
-
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -13,27 +11,25 @@ from starlette.routing import BaseRoute, Route
 
 from matnet import limits
 from matnet.errors import UserError
-from matnet.stage import requests
+from matnet.stage import assets, replies, requests
 from matnet.stage.director import Director
 from matnet.stage.turns import Turns
 from matnet.ui.workspace import WORKSPACES
 
-_WEB = resources.files("matnet.stage") / "web"
 _TURNS = Turns()
-_MODULES = {file.name: file for file in _WEB.iterdir() if file.name.endswith(".js")}
 
 
 async def _module(request: Request) -> Response:
     # The type is stated because Windows' registry often maps .js to text/plain.
-    file = _MODULES.get(request.path_params["name"])
-    if file is None:
+    text = assets.modules().get(request.path_params["name"])
+    if text is None:
         return Response(status_code=404)
-    return Response(file.read_bytes(), media_type="text/javascript")
+    return Response(text, media_type="text/javascript")
 
 
 def _answer(director: Director, request: requests.Request) -> bytes:
     with _TURNS.take(id(director)) as share:
-        return director.answer(request, share)
+        return replies.answer(director, request, share)
 
 
 async def _frames(request: Request) -> Response:
@@ -44,7 +40,7 @@ async def _frames(request: Request) -> Response:
         return Response(status_code=413)
     try:
         asked = requests.Request.model_validate_json(await request.body())
-        workspace.director.hear(asked)
+        replies.hear(workspace.director, asked)
         reply = await run_in_threadpool(_answer, workspace.director, asked)
     except (ValidationError, UserError):
         return Response(status_code=400)

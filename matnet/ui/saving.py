@@ -10,8 +10,8 @@ from matnet.exports.script import numpy_script
 from matnet.exports.weights import weights_csv
 from matnet.runs.model import Model
 from matnet.runs.run_file import SavedRun, read_run, run_text
-from matnet.ui import predicting, state
-from matnet.ui.widgets import plain
+from matnet.ui import predicting
+from matnet.ui.widgets import on_upload, plain
 from matnet.ui.workspace import Workspace
 
 _WAITING = "saved-run"
@@ -51,34 +51,32 @@ def save(workspace: Workspace, model: Model) -> None:
 
 def open_one() -> None:
     first, second = st.columns(2, gap="large")
-    first.file_uploader("A run file", key="run-file", on_change=state.attempting(_read))
+    first.file_uploader("A run file", **on_upload("run-file", _read))
     saved: SavedRun | None = st.session_state.get(_WAITING)
     if saved is None or st.session_state["run-file"] is None:
         return
     second.file_uploader(
         f"Its data, {plain(saved.file.data.name)}",
-        key="run-data",
-        on_change=state.attempting(_read_data),
+        **on_upload("run-data", _read_data),
     )
     st.write("This run file does not hold its rows. Add them to see it on the stage, or predict:")
     predicting.show(saved, saved.file.checksum)
 
 
-def _read(workspace: Workspace) -> None:
+def _read(workspace: Workspace, name: str, content: bytes) -> None:
     st.session_state[_WAITING] = None
-    if file := st.session_state["run-file"]:
-        saved, own = read_run(file.name, file.getvalue()), workspace.upload
-        if not saved.needs_data:
-            _show(workspace, saved, None)
-        elif own and own.digest == saved.file.data.digest:
-            _show(workspace, saved, own)
-        else:
-            st.session_state[_WAITING] = saved
+    saved, own = read_run(name, content), workspace.upload
+    if not saved.needs_data:
+        _show(workspace, saved, None)
+    elif own and own.digest == saved.file.data.digest:
+        _show(workspace, saved, own)
+    else:
+        st.session_state[_WAITING] = saved
 
 
-def _read_data(workspace: Workspace) -> None:
-    if file := st.session_state["run-data"]:
-        _show(workspace, st.session_state[_WAITING], from_bytes(file.name, file.getvalue()))
+def _read_data(workspace: Workspace, name: str, content: bytes) -> None:
+    if saved := st.session_state[_WAITING]:
+        _show(workspace, saved, from_bytes(name, content))
 
 
 def _show(workspace: Workspace, saved: SavedRun, data: Data | None) -> None:

@@ -1,16 +1,16 @@
 """The dialogs behind the stage's Share and LaTeX buttons."""
 
 from dataclasses import replace
-from urllib.parse import urlsplit
 
 import streamlit as st
 
 from matnet import limits
 from matnet.errors import UserError
 from matnet.exports import replay
+from matnet.runs.work import part
 from matnet.stage.director import Director
 from matnet.stage.view import PANELS
-from matnet.ui import jobs
+from matnet.ui import jobs, state
 from matnet.ui.widgets import plain
 
 
@@ -39,7 +39,7 @@ def dialog(director: Director) -> None:
         st.caption("The link opens on this very equation. Point at it for a button that copies it.")
         if address.replayed:
             st.warning(_why_not_exact(director.run.seconds_for(address.replayed)))
-    if urlsplit(base).hostname in limits.LOOPBACK:
+    if state.is_local():
         st.info("This link works only on a computer where matnet runs. The replay works anywhere.")
 
     st.markdown("**Replay file**: one HTML page that plays this run with no server or network.")
@@ -48,7 +48,7 @@ def dialog(director: Director) -> None:
     page = jobs.result(
         "replay",
         request,
-        lambda: director.in_slices(replay.replay(director.run, director.position, view)),
+        lambda: part(replay.replay(director.run, director.position, view), lock=director.lock),
         "Record a replay",
         eager=False,
     )

@@ -12,8 +12,8 @@ from matnet.engine.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS
 from matnet.engine.losses import LOSSES
 from matnet.engine.optimizers import OPTIMIZERS, SGD
 from matnet.runs.setup import STARTS
-from matnet.ui import exercise, state
-from matnet.ui.widgets import bound, choice, setting
+from matnet.ui import exercise
+from matnet.ui.widgets import bound, choice, on_upload, setting
 from matnet.ui.workspace import Workspace
 
 _OWN, _MIXED = "own data", "mixed"
@@ -39,16 +39,10 @@ def show(workspace: Workspace) -> None:
 
 
 def upload(label: str, key: str = "upload") -> None:
-    def use(workspace: Workspace) -> None:
-        if file := st.session_state[key]:
-            with st.spinner("Reading the file", show_time=True):
-                workspace.use(from_bytes(file.name, file.getvalue()))
-
     st.file_uploader(
         label,
-        key=key,
-        on_change=state.attempting(use),
         help="A table with one row per example: CSV, other delimited text, or .xlsx.",
+        **on_upload(key, lambda workspace, *file: workspace.use(from_bytes(*file))),
     )
 
 
@@ -74,7 +68,7 @@ def _main_settings(workspace: Workspace) -> None:
         st.selectbox("Target", list(schema.table.cells), **setting("target", schema.targets[0]))
 
     hidden = ",".join(map(str, setup.hidden or ())) or "none"
-    st.text_input("Hidden layers", **setting("hidden", hidden))
+    st.text_input("Nodes per hidden layer", **setting("hidden", hidden))
     names = set(setup.activation or ())
     name = names.pop() if len(names) == 1 else _MIXED
     titles = _titles(HIDDEN_ACTIVATIONS) | ({_MIXED: "Mixed"} if name == _MIXED else {})

@@ -12,6 +12,8 @@ from matnet.ui.workspace import Workspace
 
 def show(workspace: Workspace) -> None:
     director, notice = workspace.director, workspace.notice
+    # Over a network, five megabytes of script would hold up the frames.
+    prepare = state.is_local() and "pages" not in director.view.hide
     events = components.stage(
         {
             "token": workspace.token,
@@ -22,8 +24,11 @@ def show(workspace: Workspace) -> None:
             and {"tone": notice.tone, "text": notice.text + notice.on_stage, "id": uuid4().hex},
             "opening": director.opening and director.opening.model_dump(),
             "canBringBack": workspace.previous is not None,
+            "preload": components.slow_scripts() if prepare else [],
         },
-        hidden=state.attempting(lambda w: w.change(hidden=st.session_state.stage.hidden)),
+        hidden=state.attempting(
+            lambda w, sizes: w.change(hidden=sizes), lambda: st.session_state.stage.hidden
+        ),
         reseed=state.attempting(lambda w: w.change(seed=((w.setup.seed or 0) + 1) % 2**32)),
         bringback=state.attempting(Workspace.bring_back),
         refresh=lambda: None,

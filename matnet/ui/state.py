@@ -1,13 +1,15 @@
-"""The visitor's workspace, opened from the address when their session starts."""
+"""The visitor's workspace and desk, opened from their tab when their session starts."""
 
 from collections.abc import Callable
-from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 
+from matnet import limits
 from matnet.runs.link import Link
-from matnet.ui import components
-from matnet.ui.workspace import Workspace
+from matnet.ui import components, progress
+from matnet.ui.desk import Desk
+from matnet.ui.workspace import Notice, Workspace
 
 
 def workspace() -> Workspace:
@@ -15,12 +17,19 @@ def workspace() -> Workspace:
     return found
 
 
+def desk() -> Desk:
+    found: Desk = st.session_state.setdefault("desk", Desk())
+    return found
+
+
 def ensure_workspace() -> Workspace | None:
     """None while the browser is being asked for its address, whose answer starts another run."""
     if "workspace" not in st.session_state:
-        address = components.read_address()
-        if address is None:
+        tab = components.read_tab()
+        if tab is None:
             return None
+        address, kept = tab
+        st.session_state["desk"] = Desk.restored(kept)
         fresh = st.session_state["workspace"] = Workspace()
         with fresh.attempt():
             fresh.open(Link(address))
@@ -28,11 +37,36 @@ def ensure_workspace() -> Workspace | None:
     return workspace()
 
 
-def attempting(action: Callable[[Workspace], Any]) -> Callable[[], None]:
-    """A widget callback. A mistake in `action` becomes the workspace's notice."""
+def attempting(
+    action: Callable[..., object], value: Callable[[], object] | None = None
+) -> Callable[[], None]:
+    """A widget callback. The page then calls `action` with the workspace, and with `value()`."""
 
     def callback() -> None:
-        with workspace().attempt():
-            action(workspace())
+        arguments = [value()] if value else []
+        workspace().pending.append(lambda workspace: action(workspace, *arguments))
 
     return callback
+
+
+def carry_out(workspace: Workspace) -> None:
+    """Do what the widgets asked for. An action that a rerun cuts short is begun again."""
+
+    def stop() -> None:
+        workspace.pending.clear()
+        workspace.notice = Notice("hint", "Stopped reading. The run is as it was.")
+
+    with progress.reading("pending", stop):
+        for action in list(workspace.pending):
+            try:
+                with workspace.attempt():
+                    action(workspace)
+            except Exception:
+                workspace.pending.clear()
+                raise
+            del workspace.pending[:1]
+
+
+def is_local() -> bool:
+    """Whether the visitor sits at the server's own computer."""
+    return urlsplit(st.context.url or "").hostname in limits.LOOPBACK

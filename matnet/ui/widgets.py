@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from matnet.runs.setup import RATE_SETTINGS, STOP_SETTINGS, Setup
 from matnet.ui import state
@@ -30,8 +31,18 @@ def bound(key: str, value: Any, apply: Callable[[Workspace, Any], None]) -> dict
     st.session_state[key] = value
     return {
         "key": key,
-        "on_change": state.attempting(lambda workspace: apply(workspace, st.session_state[key])),
+        "on_change": state.attempting(apply, lambda: st.session_state[key]),
     }
+
+
+def on_upload(key: str, use: Callable[[Workspace, str, bytes], None]) -> dict[str, Any]:
+    """The arguments that make an uploader call `use` with a new file's name and content."""
+
+    def apply(workspace: Workspace, file: UploadedFile | None) -> None:
+        if file:
+            use(workspace, file.name, file.getvalue())
+
+    return {"key": key, "on_change": state.attempting(apply, lambda: st.session_state[key])}
 
 
 def setting(name: str, shown: Any = None, read: Callable[[Any], Any] = lambda x: x) -> Any:

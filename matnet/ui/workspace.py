@@ -1,6 +1,6 @@
 """All that one visitor has: a run on the stage, the run before it, and a message."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from secrets import token_urlsafe
@@ -63,6 +63,8 @@ class Workspace:
         self.awaited: Link | None = None
         """A link that needs its file."""
         self.notice: Notice | None = None
+        self.pending: list[Callable[[Workspace], object]] = []
+        """What widgets have asked for, until the page has done it."""
         self.page_lock = Lock()
         """Streamlit starts a rerun while the run that it replaces is still ending."""
         self.token = token_urlsafe(24)
@@ -122,8 +124,11 @@ class Workspace:
         if self.awaited and not source.builtin and not settings:
             self.open(self.awaited, source)
             return
-        self.refused = source, settings
-        run = Run(source, curve=True, **settings)
+        try:
+            run = Run(source, curve=True, **settings)
+        except UserError:
+            self.refused = source, settings
+            raise
         about = source.builtin.about if source.builtin else _summary(run)
         self.show(run)
         self.notice = Notice("hint", about, on_stage=" Press Play to train.")
@@ -132,7 +137,7 @@ class Workspace:
         view = View.of(link)
         source = source or link.source()
         if source is None:
-            self.awaited = link
+            self.awaited, self.director.view = link, view
             return
         self.show(*link.open(source, ignored=VIEW_NAMES))
         self.director.view = view

@@ -85,3 +85,17 @@ def test_a_bad_exercise_is_refused_and_the_present_one_still_prints(visitor):
     with page.expect_download() as download:
         visitor.button("Worked solution").click()
     assert "Worked solution: a 2-2-2 network" in download.value.path().read_text("utf-8")
+
+
+def test_an_exercise_typed_on_the_stage_is_on_the_desk_and_a_reload_keeps_the_answers(visit):
+    # On a deep link, Streamlit looks for its server under the page's path first.
+    visitor = visit(tolerate=lambda message: "/_stcore/" in message.location["url"]).open()
+    visitor.button("Type an exercise").click()
+    visitor.button("Start a new run").click()
+    expect(visitor.stage).to_have_attribute("data-rows", "1")
+    open_check(visitor)
+    expect(answer(visitor, "Values of the hidden layer", "0.593")).to_contain_text("Right")
+    visitor.page.wait_for_function("sessionStorage.matnet?.includes('0.593')")
+    visitor.page.reload()
+    expect(box(visitor, "Values of the hidden layer").first).to_have_value("0.593")
+    expect(visitor.page.get_by_text("✓ Right")).to_be_visible()

@@ -132,6 +132,22 @@ def test_a_file_that_gave_no_run_is_mended_on_the_data_page(visitor, tmp_path):
     expect(visitor.page.get_by_text('predicts "kind" from 1 input')).to_be_visible()
 
 
+def test_reading_a_large_file_can_be_stopped_and_outlasts_a_change_of_page(visitor, tmp_path):
+    cells = np.random.RandomState(0).rand(30, 1500).round(2)
+    pd.DataFrame(cells).add_prefix("x").to_csv(path := tmp_path / "wide.csv", index=False)
+    page, bar = visitor.open().page, visitor.page.get_by_text("Reading the columns")
+    page.locator("input[type=file]").set_input_files(path)
+    expect(bar).to_be_visible()
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
+    expect(page.get_by_test_id("status")).to_contain_text("Stopped reading")
+    assert visitor.read("rows") == "4"
+
+    page.locator("input[type=file]").set_input_files(path.rename(tmp_path / "again.csv"))
+    expect(bar).to_be_visible()
+    page.get_by_role("link", name="Data").click()
+    expect(page.get_by_text("24 for training")).to_be_visible(timeout=60_000)
+
+
 def test_training_can_be_stopped_and_taken_back_to_its_best_epoch(visitor):
     page = visitor.open("?data=iris&epochs=1000000&learning_rate=0.05").page
     go(visitor, "Results")

@@ -214,7 +214,7 @@ def test_mistakes_are_named_and_leave_the_run_as_it_was(visitor):
     visitor.press("Next epoch")
     loss = visitor.read("loss")
 
-    hidden = visitor.page.get_by_role("textbox", name="Hidden layers")
+    hidden = visitor.page.get_by_role("textbox", name="Nodes per hidden layer")
     hidden.fill("99999,99999")
     hidden.press("Enter")
     expect(status).to_contain_text("past the limit")
@@ -231,7 +231,7 @@ def test_plus_starts_a_new_run_and_one_click_brings_the_old_one_back(visitor):
     expect(visitor.page).to_have_url(re.compile("hidden=5"))
     visitor.press("Bring back the previous run")
     expect(visitor.stage).to_have_attribute("data-at", "50.1.cost")
-    expect(visitor.page.get_by_role("textbox", name="Hidden layers")).to_have_value("4")
+    expect(visitor.page.get_by_role("textbox", name="Nodes per hidden layer")).to_have_value("4")
 
 
 def test_turning_to_another_page_pauses_and_keeps_the_run(visitor):

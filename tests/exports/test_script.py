@@ -7,9 +7,16 @@ import pandas as pd
 import pytest
 
 from matnet import Run
-from matnet.engine.activations import HIDDEN_ACTIVATIONS
+from matnet.engine.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS, Activation
+from matnet.equations.exercise import Exercise
+from matnet.equations.questions import Paper
+from matnet.exports.replay import replay
 from matnet.exports.script import numpy_script
+from matnet.exports.worksheet import as_html
+from matnet.expression import ONE, Apply, squared
 from matnet.runs.model import Model
+from matnet.runs.position import Position
+from matnet.runs.work import finish
 
 ODD = ["![x](http://127.0.0.1:1/a)", "<b>", "$a$", "=1+1", '"); import os', "'''\\", "${layers}"]
 
@@ -51,6 +58,25 @@ def test_every_activation_predicts_as_matnet_does(export, name):
 )
 def test_every_kind_of_input_and_output_predicts_as_matnet_does(export, data, settings):
     assert_agrees(*export(data, **settings))
+
+
+def test_a_new_activation_needs_only_its_entry_in_the_table(export, monkeypatch):
+    softsign = Activation(
+        name="softsign",
+        title="Softsign",
+        value=lambda z, out: np.divide(z, 1 + abs(z), out),
+        signal=lambda a, s, out: np.multiply((1 - abs(a)) ** 2, s, out),
+        value_formula="x / (1 + |x|)",
+        signal_formula=lambda a, s: squared(ONE - Apply("|", a, "|", np.abs)) % s,
+        code="z / (1 + abs(z))",
+        output_range=(-1, 1),
+    )
+    for table in (HIDDEN_ACTIVATIONS, ACTIVATIONS):
+        monkeypatch.setitem(table, "softsign", softsign)
+    run, script = export("iris", activation="softsign")
+    assert_agrees(run, script)
+    assert finish(replay(run, Position())).startswith("<!doctype")
+    assert "|x|" in as_html(Paper(Exercise.drawn(0, activation="softsign"), "lopez"), solved=True)
 
 
 def test_odd_names_and_labels_stay_text(export):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from matnet.stage.director import Director
+from matnet.stage.replies import answer
 from matnet.stage.requests import Request
 from matnet.stage.turns import Share
 from matnet.stage.view import View
@@ -50,7 +51,7 @@ class Viewer:
             scenes=list(self.scenes),
             **self.view,
         )
-        content = self.director.answer(request, self.share)
+        content = answer(self.director, request, self.share)
         reply = unpack(content) | {"bytes": len(content)}
         self.scenes |= {scene["key"]: scene for scene in reply.get("scenes", [])}
         self.frame = reply["frames"][-1] if reply["frames"] else self.frame

@@ -178,7 +178,7 @@ def test_a_run_ends_at_the_limit_on_epochs_and_stays_usable(viewer, monkeypatch)
 
 
 def test_a_long_play_keeps_a_recent_checkpoint_in_the_address(viewer, monkeypatch):
-    monkeypatch.setattr("matnet.stage.director._ADDRESS_SECONDS", 0)
+    monkeypatch.setattr("matnet.stage.replies._ADDRESS_SECONDS", 0)
     seen = viewer(Run("xor", max_error=0))
     seen.director.run.resume(8_000_000, seen.director.run.state)
     seen.ask("seek", epoch=2_000_001)
@@ -192,3 +192,16 @@ def test_a_play_request_that_a_pause_has_overtaken_does_no_work(viewer):
     seen.numbers = iter([0])
     assert not seen.ask("play", after={"update": 399, "step": "epoch"})["frames"]
     assert seen.director.run.updates == 0
+
+
+def test_the_stage_does_not_round_one_mistake_away(viewer):
+    table = pd.DataFrame({"x": [-1, 1] * 2000, "t": [1, 1, *[0, 1] * 1999]})
+    run = Run(table, curve=True, test_share=0, weights=[[[9, 0]]])
+    assert viewer(run).frame["panel"]["scores"] == "Accuracy: training 99.9%"
+
+
+def test_a_pattern_of_zeros_gets_a_word_on_why_v_hardly_changes(viewer):
+    stage = viewer(Run("xor", curve=True))
+    for update, said in ((0, True), (1, False)):
+        stage.ask("show", position={"update": update, "step": "change-1"})
+        assert ("Inputs of 0" in stage.frame["status"][1]) == said

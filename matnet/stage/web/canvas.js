@@ -12,7 +12,7 @@ import { el } from "./dom.js";
  * @property {CanvasTextAlign} [align]
  * @property {boolean} [serif]
  * @property {boolean} [bold]
- * @property {boolean} [halo] A margin of the background, for text over lines.
+ * @property {boolean} [backed] On a patch of the background, for text over lines.
  * @property {number} [room] The width past which the text is cut short.
  * @property {number} [turn] In radians.
  */
@@ -92,9 +92,11 @@ export class Canvas {
       context.rotate(style.turn);
       context.translate(-x, -y);
     }
-    if (style.halo) {
-      Object.assign(context, { strokeStyle: palette.paper, lineWidth: 4, lineJoin: "round" });
-      context.strokeText(shown, x, y);
+    if (style.backed) {
+      const box = context.measureText(shown);
+      const [left, height] = [x - box.actualBoundingBoxLeft - 2, (style.size ?? 12) + 1];
+      const right = x + box.actualBoundingBoxRight + 2;
+      this.fill({ x: left, y: y - height / 2, width: right - left, height }, palette.backing);
     }
     context.fillStyle = style.colour ?? palette.muted;
     context.fillText(shown, x, y);

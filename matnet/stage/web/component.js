@@ -1,8 +1,8 @@
 /** The stage inside the app: frames from the server, events to Streamlit, and the address bar. */
 
-/** @import {Action, Controls, Reply, Request, View} from "./types.js" */
-import { writeAddress } from "./address.js";
 import { Stage } from "./stage.js";
+/** @import {Action, Controls, Reply, Request, View} from "./types.js" */
+import { writeAddress } from "./tab.js";
 import { unpack } from "./unpack.js";
 
 /**
@@ -17,9 +17,14 @@ import { unpack } from "./unpack.js";
  * @property {{tone: string, text: string, id: string} | null} data.notice
  * @property {Action | null} data.opening
  * @property {boolean} data.canBringBack
+ * @property {string[]} data.preload
  */
 
 const ADDRESS_INTERVAL = 1000;
+
+/** @param {string[]} scripts If one fails, the page that needs it will say so. */
+const preload = (scripts) =>
+  Promise.allSettled(scripts.map((script) => import(new URL(script, document.baseURI).href)));
 
 class Connection {
   /** @param {Component} component */
@@ -37,6 +42,8 @@ class Connection {
       this.address = player.frame?.data.address || this.address;
       if (!player.playing || performance.now() > this.written + ADDRESS_INTERVAL) this.write();
     });
+    // Nobody clicks in the moment after the first picture, so other pages' scripts load then.
+    player.addEventListener("frame", () => preload(component.data.preload), { once: true });
     player.addEventListener("lost", () => {
       if (!this.stage.root.isConnected) return this.stage.close();
       this.write();

@@ -52,13 +52,14 @@ export class Equations {
   draw(spotlight, palette) {
     const { frame, line } = spotlight;
     const endsEpoch = frame.data.batch === this.stage.player.run?.perEpoch;
+    // The plot comes and goes with the step, and takes its room from the matrices.
+    this.plot.draw(spotlight, palette);
     if (this.step.changed(frame.step)) this.matrices.reset();
     if (this.written.changed(frame.step, line, endsEpoch, palette)) {
       this.#writeChips(frame, endsEpoch);
       this.#writeWords(frame, line);
     }
     this.matrices.draw(spotlight, palette);
-    this.plot.draw(spotlight, palette);
     const terms = Math.max(2, Math.min(6, Math.floor(this.matrices.room.width / 150)));
     this.sums.replaceChildren(...writeSums(spotlight, terms));
   }

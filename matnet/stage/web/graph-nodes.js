@@ -5,7 +5,7 @@
 /** @import {Spotlight} from "./pointing.js" */
 /** @import {At} from "./types.js" */
 import { Sheet } from "./canvas.js";
-import { fixed, rough, whole } from "./format.js";
+import { fixed, rough, subscript, whole } from "./format.js";
 import { ROOMY } from "./graph-layout.js";
 
 /** A circle of this radius has its value written inside. */
@@ -55,7 +55,7 @@ export class LayerNodes {
       this.#labelSignal(spotlight, node, at);
       if (node.afterGap) {
         const middle = (node.y + column.nodes[place - 1].y) / 2;
-        canvas.text("⋮", node.x + column.radius + 4, middle, { halo: true });
+        canvas.text("⋮", node.x + column.radius + 4, middle, { backed: true });
       }
     }
   }
@@ -128,11 +128,13 @@ export class LayerNodes {
     const { radius, slot } = this.column;
     const { layers, quantities, targets } = frame.scene;
     const isOutput = layer === layers.length - 1;
+    // The next layer's signals are written in the same gap.
+    const sharesGap = frame.shown(layers[layer + 1]?.signal ?? null);
     const name = frame.nodeName(layer, index);
     const serif = !layers[layer].names?.[index];
     const size = Math.floor(Math.min(13, slot - 2));
     /** @type {TextStyle} */
-    const style = { serif, size, halo: true, colour: canvas.palette.ink };
+    const style = { serif, size, backed: true, colour: canvas.palette.ink };
     /** @type {TextStyle} */
     const beside = { ...style, align: "left" };
 
@@ -151,7 +153,7 @@ export class LayerNodes {
       canvas.text(wanted, x, y + radius + 25, { serif: true, size, room });
     } else if (layer && slot >= ROOMY) {
       canvas.text(number ? `${name} = ${number}` : name, x, y + radius + 10, style);
-    } else if (number && layout.spacing >= 90 && slot >= 13) {
+    } else if (number && layout.spacing >= (sharesGap ? 175 : 90) && slot >= 13) {
       canvas.text(number, x + radius + 4, y, { ...beside, serif: false, size: Math.min(size, 12) });
     }
   }
@@ -161,16 +163,16 @@ export class LayerNodes {
    * @param {GraphNode} node
    * @param {At} at
    */
-  #labelSignal({ frame }, { x, y }, at) {
+  #labelSignal({ frame }, { index, x, y }, at) {
     const { canvas, layer, layout } = this;
     const { radius, slot } = this.column;
     const { layers, quantities } = frame.scene;
     const { signal } = layers[layer];
     const value = frame.value(frame.shown(signal), at);
     if (signal === null || value === undefined || layout.spacing < 85 || slot < 13) return;
-    const { symbol } = quantities[signal];
+    const symbol = quantities[signal].symbol + subscript(index + frame.scene.firstIndex);
     const text = layout.spacing < 135 ? fixed(value, 4) : `${symbol} = ${fixed(value, 4)}`;
-    const style = { serif: true, halo: true, colour: canvas.palette.accent };
+    const style = { serif: true, backed: true, colour: canvas.palette.accent };
     if (layer === layers.length - 1 && slot >= ROOMY + 45) {
       canvas.text(text, Math.min(x, canvas.width - 42), y - radius - 10, style);
     } else {

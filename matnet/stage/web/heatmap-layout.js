@@ -44,15 +44,16 @@ export const LEGIBLE = { width: 25, height: 12 };
  */
 export function layOutHeatmaps(frame, canvas, kinds) {
   const layers = [...frame.scene.layers.keys()].slice(1);
-  /** @type {(across: number, shares: number[]) => Heatmap[]} */
-  const attempt = (across, shares) => {
+  /** @type {(across: number, shares: number[], named?: boolean) => Heatmap[]} */
+  const attempt = (across, shares, named = true) => {
     const blocks = layers.flatMap((layer, index) => {
       const maps = kinds.map((kind) => describe(frame, layer, kind));
       const share = shares[index] ?? shares.at(-1);
       const groups = share ? [maps] : maps.map((map) => [map]);
-      return groups.map((group) => measure(frame, canvas, group, share, across));
+      return groups.map((group) => measure(frame, canvas, group, share, across, named));
     });
-    return place(canvas, blocks, across);
+    const maps = place(canvas, blocks, across);
+    return named && maps.every(isTooLowForNames) ? attempt(across, shares, false) : maps;
   };
   // Up to three matrices stand in one column, with names. More go in a grid.
   const shares = kinds.length > 1 ? [[0], [1], [1, 0], [0.55], [0.3], [0.3, 1]] : [[0]];
@@ -62,6 +63,9 @@ export function layOutHeatmaps(frame, canvas, kinds) {
       : [2, 3, 4, 6, 8].filter((n) => n % kinds.length === 0).map((n) => attempt(n, [0]));
   return attempts.reduce((best, each) => (score(each) > score(best) ? each : best));
 }
+
+/** @param {Heatmap} map */
+export const isTooLowForNames = ({ box, shape }) => box.height / shape[0] < 8;
 
 /** @param {Heatmap[]} heatmaps */
 function score(heatmaps) {
@@ -91,8 +95,8 @@ function describe({ scene }, layer, kind) {
   };
 }
 
-/** @type {(frame: Frame, canvas: Canvas, maps: Block["maps"], share: number, across: number) => Block} */
-function measure(frame, canvas, maps, share, across) {
+/** @type {(frame: Frame, canvas: Canvas, maps: Block["maps"], share: number, across: number, named: boolean) => Block} */
+function measure(frame, canvas, maps, share, across, named) {
   const { axes, shape } = maps[0];
   const [rowNames, columnNames] = axes.map((axis, side) => {
     if (across > 1 || shape[side] > 20) return 0;
@@ -100,7 +104,7 @@ function measure(frame, canvas, maps, share, across) {
     const names = Array.from({ length: shape[side] }, (_, index) => frame.nodeName(axis, index));
     return Math.max(...names.map((name) => canvas.measure(name, style)));
   });
-  const rowLabels = rowNames && Math.min(rowNames + 8, 96);
+  const rowLabels = named && rowNames ? Math.min(rowNames + 8, 96) : 0;
   const room = canvas.width / across - rowLabels - (share || across > 1 ? BETWEEN : 0);
   const cell = Math.min(room / (shape[1] * (1 + share)), LARGEST.width);
   const slanted = Math.min(columnNames * 0.64 + 10, 64);

@@ -5,7 +5,7 @@
 /** @import {Heatmap} from "./heatmap-layout.js" */
 /** @import {Spotlight} from "./pointing.js" */
 import { fixed, magnitude, rough, whole } from "./format.js";
-import { LEGIBLE, LEVEL_NAMES } from "./heatmap-layout.js";
+import { isTooLowForNames, LEGIBLE, LEVEL_NAMES } from "./heatmap-layout.js";
 
 const MAGNIFIED = { width: 50, height: 20, cells: 5 };
 
@@ -77,7 +77,7 @@ function drawNames(canvas, frame, map) {
   const { quantities, layers } = frame.scene;
   const cell = cellBox(map, 0, 0);
   const size = Math.floor(Math.min(12, cell.height + 1));
-  for (let row = 0; rowLabels > 8 && size >= 9 && row < shape[0]; row++) {
+  for (let row = 0; rowLabels > 8 && !isTooLowForNames(map) && row < shape[0]; row++) {
     const separate = map.gap && row === shape[0] - 1;
     const name = separate ? quantities[parts[1]].symbol : frame.nodeName(axes[0], row);
     const serif = !layers[axes[0]].names?.[row];
@@ -137,7 +137,10 @@ function drawCell(canvas, cell, value, scale) {
   if (value === undefined || !isLegible(cell)) return;
 
   const most = cell.width < 32 ? 1 : cell.width < 42 ? 2 : 3;
-  const text = scale < 1 ? fixed(value, most) : rough(value, Math.min(most, 2));
+  let text = scale < 1 ? fixed(value, most) : rough(value, Math.min(most, 2));
+  // Without its leading zero, a narrow cell has room for one more decimal.
+  const isSmall = Math.abs(value) < 0.995 && (scale >= 1 || Math.abs(value) >= 0.005);
+  if (most === 1 && value && isSmall) text = rough(value, 2).replace("0.", ".");
   const size = Math.floor(Math.min(13, height, width / 3.3 + 1.5, (1.9 * width) / text.length));
   const colour = canvas.palette.inkOn(shade);
   canvas.text(text, x + width / 2, y + height / 2 + 0.5, { size, colour });

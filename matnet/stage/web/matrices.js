@@ -38,8 +38,8 @@ export class Matrices {
     this.layout = "";
     /** @type {{element: HTMLElement, quantity: number, at: At}[]} */
     this.cells = [];
-    new ResizeObserver(([{ contentRect }]) => {
-      this.room = contentRect;
+    new ResizeObserver(() => {
+      this.reset();
       stage.redraw();
     }).observe(this.root);
 
@@ -62,8 +62,8 @@ export class Matrices {
     const { frame, line } = spotlight;
     const parts = this.#fit(spotlight);
     const layout = JSON.stringify([frame.scene.quantities.length, frame.scene.key, parts]);
-    if (layout + this.room.width + this.room.height !== this.layout) {
-      this.layout = layout + this.room.width + this.room.height;
+    if (layout !== this.layout) {
+      this.layout = layout;
       this.#build(spotlight, parts);
     }
 
@@ -84,8 +84,9 @@ export class Matrices {
     }
   }
 
-  /** Forget what is built, as the next scene may use the same numbers for other things. */
+  /** Forget what is built, and measure the room afresh. */
   reset() {
+    this.room = { width: this.root.clientWidth, height: this.root.clientHeight };
     this.layout = "";
   }
 

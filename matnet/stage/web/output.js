@@ -6,7 +6,7 @@
 /** @import {Scene} from "./types.js" */
 import { Canvas } from "./canvas.js";
 import { button, el, panel, setText, switcher } from "./dom.js";
-import { fixed, short } from "./format.js";
+import { short } from "./format.js";
 import { Pictures } from "./pictures.js";
 import { Watch } from "./watch.js";
 
@@ -66,13 +66,7 @@ export class Output {
       }
       row.ariaCurrent = index === data.row ? "true" : null;
     }
-    const texts = scores.map((score, index) => {
-      if (score === null) return "";
-      const value = scene.panel.classes ? `${(100 * score).toFixed(1)}%` : fixed(score, 3);
-      return `${index ? "test" : "training"} ${value}`;
-    });
-    const known = texts.filter(Boolean).join(", ");
-    setText(this.scores, known && `${scene.panel.measure}: ${known}`);
+    setText(this.scores, scores);
     if (this.canvas.begin(palette)) this.pictures.draw(frame, images);
   }
 

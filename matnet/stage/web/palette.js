@@ -2,20 +2,8 @@
 
 /** @typedef {number[]} Rgb */
 
-const ORANGE = [230, 126, 34];
-const CLASSES = [
-  ORANGE,
-  [33, 113, 181],
-  [0, 158, 115],
-  [204, 121, 167],
-  [200, 180, 30],
-  [86, 180, 233],
-  [140, 86, 75],
-  [120, 120, 120],
-  [213, 60, 40],
-  [110, 140, 40],
-];
-
+/** @param {string} hex */
+const fromHex = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 /** @param {string} colour */
 const parse = (colour) => (colour.match(/[\d.]+/g) ?? []).slice(0, 3).map(Number);
 
@@ -38,13 +26,18 @@ function isDark(colour) {
 const level = (shade) => Math.round(Math.max(-1, Math.min(1, shade || 0)) * 127) + 127;
 
 export class Palette {
-  /** @param {HTMLElement} root Its text and background colours decide the theme. */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root Its text and background colours decide the theme.
+   * @param {string[]} colours
+   */
+  constructor(root, colours) {
+    const classes = colours.map(fromHex);
     const style = getComputedStyle(root);
     const [ink, paper] = [parse(style.color), parse(style.backgroundColor)];
     this.dark = isDark(paper);
     this.ink = css(ink);
     this.paper = css(paper);
+    this.backing = `rgb(${paper.join(" ")} / 0.88)`;
     this.muted = css(mix(paper, ink, 0.68));
     this.line = css(mix(paper, ink, 0.14));
     this.faint = css(mix(paper, ink, 0.3));
@@ -53,14 +46,14 @@ export class Palette {
     this.serif = style.getPropertyValue("--serif");
 
     const zero = mix(paper, ink, 0.05);
-    const blue = this.dark ? [66, 146, 214] : CLASSES[1];
+    if (this.dark) classes[1] = [66, 146, 214];
+    const [orange, blue] = classes;
     const scale = Array.from({ length: 255 }, (_, index) =>
-      mix(zero, index < 127 ? ORANGE : blue, Math.abs(index - 127) / 127),
+      mix(zero, index < 127 ? orange : blue, Math.abs(index - 127) / 127),
     );
     this.fills = scale.map(css);
     this.inks = scale.map((colour) => (isDark(colour) ? "#fff" : "#000"));
     this.pixels = Int32Array.from(scale, pixel);
-    const classes = CLASSES.with(1, blue);
     this.classes = classes.map(css);
     this.classPixels = classes.map((colour) =>
       Int32Array.from({ length: 128 }, (_, index) => pixel(mix(zero, colour, index / 127))),
@@ -92,7 +85,7 @@ export class Palette {
     const pixels = new Int32Array(image.data.buffer);
     for (let i = 0; i < shades.length; i++) {
       pixels[i] = classes
-        ? this.classPixels[(classes[i] & 255) % CLASSES.length][shades[i]]
+        ? this.classPixels[(classes[i] & 255) % this.classes.length][shades[i]]
         : this.pixels[shades[i] + 127];
     }
     return image;

@@ -26,6 +26,7 @@ export class Stage {
    */
   constructor(controls, source, tell) {
     this.tell = tell;
+    this.colours = controls.colours;
     this.player = new Player(source);
     /** @type {Pointed | null} */
     this.pointed = null;
@@ -169,7 +170,7 @@ export class Stage {
     this.scheduled = 0;
     const { frame, run, focus } = this.player;
     if (!frame || !run || !this.root.isConnected) return;
-    this.palette ??= new Palette(this.root);
+    this.palette ??= new Palette(this.root, this.colours);
     const { palette } = this;
     const { data, scene } = frame;
     const spotlight = new Spotlight(frame, this.pointed, focus, this.chosenLine);

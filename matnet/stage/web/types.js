@@ -1,5 +1,5 @@
 /**
- * The shapes of what Python sends. scene.py, camera.py and director.py make them.
+ * The shapes of what Python sends. scene.py, camera.py and replies.py make them.
  *
  * @typedef {[axis: string, start: number, stop: number]} Span
  * @typedef {Record<string, number>} At One index per axis.
@@ -51,7 +51,6 @@
  * @typedef {object} PanelScene
  * @property {"surface" | "fit" | "confusion" | "scatter"} kind
  * @property {string} title
- * @property {string} measure
  * @property {number} rows
  * @property {string[] | null} classes
  * @property {number | null} imageSide
@@ -77,7 +76,7 @@
  * @property {PanelScene} panel
  *
  * @typedef {object} PanelFrame
- * @property {(number | null)[]} scores
+ * @property {string} scores
  * @property {number} output
  * @property {string[][]} [table]
  * @property {{side: number, layers: Int8Array[]}} [maps]
@@ -144,6 +143,7 @@
  *
  * @typedef {object} Controls
  * @property {Record<string, string>} notations
+ * @property {string[]} colours Of the classes. The first two are also those of the scale.
  * @property {[label: string, help: string]} rate
  * @property {[name: string, label: string, unit: string, perSecond: number | null][]} speeds
  */

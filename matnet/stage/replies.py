@@ -1,0 +1,160 @@
+"""The answer to each request of the stage."""
+
+from dataclasses import asdict, replace
+from time import monotonic
+
+from matnet import limits
+from matnet.errors import UserError
+from matnet.runs.link import matches
+from matnet.runs.position import START, Position
+from matnet.runs.run import Run
+from matnet.runs.typed import read_number
+from matnet.stage import requests, status
+from matnet.stage.camera import Reel
+from matnet.stage.director import Director
+from matnet.stage.packing import Json
+from matnet.stage.speeds import SPEEDS
+from matnet.stage.turns import Share
+
+_ADDRESS_SECONDS = 2.0
+
+
+def hear(director: Director, request: requests.Request) -> None:
+    """Note the view and the position at once, even while an earlier request is at work."""
+    if request.revision == director.revision and request.number > director.latest:
+        director.latest = request.number
+        director.view = replace(director.view, notation=request.notation, speed=request.speed)
+        director.position = _checked(director.run, request.at or director.position)
+
+
+def answer(director: Director, request: requests.Request, share: Share) -> bytes:
+    """Do a bounded slice of work. A request for an old revision is only told the new one."""
+    hear(director, request)
+    with director.lock:
+        reply = _Reply(director, request, share)
+        outcome = reply.act() if request.revision == director.revision else {}
+        return reply.pack(outcome)
+
+
+class _StillSeeking(Exception):
+    """Time ran out on the way to an update. Sending `action` again goes on from there."""
+
+    def __init__(self, action: requests.Action, progress: float) -> None:
+        self.action, self.progress = action, progress
+
+
+class _Reply:
+    def __init__(self, director: Director, request: requests.Request, share: Share) -> None:
+        self._director, self._request, self._share = director, request, share
+        self._run, self._camera = director.run, director.camera
+        self._reel = Reel(director.view.notation, request.focus)
+
+    def act(self) -> Json:
+        try:
+            match self._request.action:
+                case requests.Play() as play:
+                    self._play(play)
+                    return {}
+                case requests.Probe() as probe:
+                    self._probe(probe)
+                case action:
+                    self._show(self._carry_out(action))
+        except _StillSeeking as seeking:
+            return {"again": seeking.action.model_dump(), "progress": seeking.progress}
+        except UserError as error:
+            return {"error": str(error)}
+        return {"address": self._director.address_bar()}
+
+    def pack(self, outcome: Json) -> bytes:
+        director, reel = self._director, self._reel
+        header = outcome | {"revision": director.revision, "frames": reel.frames}
+        if reel.frames:
+            reel.frames[-1]["status"] = self._status(reel.frames[-1])
+            rates, known = self._run.rates_at(director.position.updates_done), self._request.scenes
+            header |= self._camera.overview(reel.packer) | {
+                "scenes": [scene.json for key, scene in reel.scenes.items() if key not in known],
+                "speed": director.speed,
+                "canUndo": self._run.can_undo,
+                "sidebar": asdict(replace(rates, learning_rate=0)),
+            }
+        return reel.packer.pack(header)
+
+    def _is_latest(self) -> bool:
+        return self._director.latest == self._request.number
+
+    def _play(self, play: requests.Play) -> None:
+        director, after = self._director, play.after
+        if not self._is_latest():
+            return  # Overtaken by a pause: going to where it would start is wasted work.
+        self._reach(_checked(self._run, after).update, play)
+        if after.updates_done >= self._run.update_limit:
+            raise UserError(f"A run ends at the limit of {limits.EPOCHS:,} epochs.")
+        # A reload must not have to replay all that has been played.
+        due = monotonic() > director.addressed_at + _ADDRESS_SECONDS
+        address = director.address_bar(after) if due else ""
+        speed = SPEEDS[director.speed]
+        director.player.play(self._reel, after, speed, self._share, self._is_latest)
+        self._reel.frames[0]["address"] = address
+
+    def _probe(self, probe: requests.Probe) -> None:
+        position = self._director.position
+        self._reach(position.update, probe)
+        self._camera.look(position)
+        self._camera.probe(self._reel, position, probe.row, probe.point)
+
+    def _carry_out(self, action: requests.Action) -> Position:
+        """Make any edit, and say where the stage is to stand."""
+        run, position = self._run, self._director.position
+        walk = self._camera.walk(self._reel.notation)
+        match action:
+            case requests.Show():
+                return _checked(run, action.position or position)
+            case requests.Move(do=do, unit=unit):
+                return (walk.forward if do == "next" else walk.back)(position, unit)
+            case requests.Seek(epoch=epoch):
+                return walk.end_of_epoch(epoch)
+            case requests.SetRate(value=value):
+                self._reach_weights(position, action)
+                run.change(learning_rate=read_number(value))
+            case requests.SetWeight(layer=layer, node=node, sender=sender, value=value):
+                self._reach_weights(position, action)
+                run.set_weight(layer - 1, node, sender, read_number(value))
+                if position.updates_done > position.update:
+                    return Position(position.updates_done, START)
+            case requests.Undo():
+                since = run.undo(seconds=0)
+                if since is not None and since < position.update:
+                    return Position(since, START)
+        return position
+
+    def _show(self, position: Position) -> None:
+        position = position.up_to(self._run.update_limit)
+        self._reach(position.update, requests.Show(do="show", position=position))
+        self._run.bookmark()
+        position = self._camera.shoot(self._reel, position)
+        if self._is_latest():
+            self._director.position = position
+
+    def _reach(self, update: int, action: requests.Action) -> None:
+        if not self._run.seek(update, seconds=self._share.seconds):
+            raise _StillSeeking(action, self._run.updates / update)
+
+    def _reach_weights(self, position: Position, action: requests.Action) -> None:
+        self._reach(position.update, action)
+        self._run.bookmark()
+        self._run.seek(position.updates_done)
+
+    def _status(self, frame: Json) -> status.Status:
+        director, assessment = self._director, self._camera.assessment
+        expected, director.expected = director.expected, None
+        if expected and not matches(expected, assessment.weights):
+            return status.MISMATCH
+        if frame.get("probe"):
+            return status.PROBING
+        tone, words = status.status_at(Position(**frame["position"]), assessment)
+        return tone, director.task if director.task and tone == "hint" else words
+
+
+def _checked(run: Run, position: Position) -> Position:
+    """Positions come from the browser. Parsing their text form refuses impossible ones."""
+    return Position.parse(position.text(run.per_epoch), run.per_epoch, run.network.depth)
