@@ -61,7 +61,7 @@ JOBS = (
     Job((2, 3, 1), "sigmoid", batch=1, rows=400, epochs=30, floor=5, aim=10),
     Job((2, 8, 8, 8, 8, 8, 8, 1), "tanh", batch=10, rows=400, epochs=100, floor=5, aim=8),
     Job((64, 32, 10), "relu", batch=32, rows=1440, epochs=100, floor=4, aim=6),
-    Job((784, 128, 10), "relu", batch=128, rows=5120, epochs=5, floor=1.2, aim=2),
+    Job((784, 128, 10), "relu", batch=128, rows=5120, epochs=15, floor=1.2, aim=2),
 )
 
 

@@ -123,13 +123,15 @@ class ColumnReader:
 
     def _take(self, name: str, reading: _Reading, text: pd.Series, present: pd.Series) -> pd.Series:
         values = reading.values
-        strays = text.index[present.notna() & values.isna()]
+        is_stray = present.notna().to_numpy() & values.isna().to_numpy()
         if values.dtype == np.float64:
-            strays = strays.union(text.index[np.isinf(values)])
-            values = self.without_own_marks(values.mask(np.isinf(values)))
+            infinite = np.isinf(values.to_numpy())
+            is_stray |= infinite
+            values = self.without_own_marks(values.mask(infinite) if infinite.any() else values)
+        strays = text.index[is_stray]
         for decision in reading.decisions:
             self._decisions[decision].append(name)
-        self._note_marks(name, text[values.isna()].drop(strays))
+        self._note_marks(name, text[values.isna().to_numpy() & ~is_stray])
         self.styles[name] = reading.style
         if (row := reading.doubtful_row) is not None and pd.notna(values[row]):
             self._remarks.append(_doubt(name, row, text[row], values[row]))

@@ -1,6 +1,7 @@
 """Numbers as people write them: 1.234,5 and $1,234.50 and (12) and 45 %."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -40,6 +41,9 @@ class Numbers:
 
 
 def looks_numeric(text: pd.Series) -> pd.Series:
+    # Compiling the pattern takes a millisecond, which adds up over a wide table.
+    with suppress(pa.ArrowInvalid):
+        return _cast(text).notna()
     return _plain_signs(text).str.match(_WRITTEN) | text.str.fullmatch(_INFINITY)
 
 

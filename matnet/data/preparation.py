@@ -231,4 +231,5 @@ def _numbers(each: NumberInput, column: pd.Series, reader: ColumnReader) -> pd.S
         column = reader.read_values(each.name, column, each.kind == "date", each.style)
     if column.dtype.kind == "M":
         return dates.as_days(column)
-    return reader.without_own_marks(column.where(column.abs() <= limits.NUMBER_SIZE))
+    huge = np.abs(column.to_numpy()) > limits.NUMBER_SIZE
+    return reader.without_own_marks(column.mask(huge) if huge.any() else column)
