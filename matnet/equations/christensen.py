@@ -145,7 +145,7 @@ def _forward(symbols: _Symbols, layer: int) -> Iterator[Step]:
         f"forward-{layer}",
         values.symbol,
         f"Each {'hidden' if hidden else 'output'} node adds up its weighted inputs and applies "
-        f"f(x) = {activation.value_formula}{' (3)' * sigmoid}.",
+        f"f(x) = {activation.value_formula}{', which is equation (3)' * sigmoid}.",
         elements if activation is SOFTMAX else (whole,),
     )
 

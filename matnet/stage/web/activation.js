@@ -46,6 +46,10 @@ export class ActivationPlot {
 
     const node = within(frame.scene.quantities[layer.values], at);
     const [sum, ...marked] = arrays.map((key) => frame.value(key, node) ?? Number.NaN);
+    const labels = [name, `${name}′`].map(
+      (symbol, index) => `${symbol}(${fixed(sum, 2)}) = ${fixed(marked[index], 3)}`,
+    );
+    canvas.element.ariaLabel = `The activation and its slope: ${labels.join(", ")}`;
     for (const [index, curve] of [value, slope].entries()) {
       const colour = index ? palette.classFill(2) : palette.ink;
       canvas.line(
@@ -56,8 +60,7 @@ export class ActivationPlot {
       const markX = axes.x(Math.max(first, Math.min(sum, last)));
       const markY = axes.y(Math.max(low, Math.min(marked[index], high)));
       canvas.dot(markX, markY, 3.5, palette.accent, palette.paper);
-      const label = `${name}${index ? "′" : ""}(${fixed(sum, 2)}) = ${fixed(marked[index], 3)}`;
-      canvas.text(label, 20, 7 + 13 * index, { colour, align: "left", serif: true });
+      canvas.text(labels[index], 20, 7 + 13 * index, { colour, align: "left", serif: true });
     }
   }
 }
