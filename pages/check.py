@@ -17,7 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Empty every box", on_click=desk.clear, args=(paper,))
     with st.popover("Print"):
         check_sheet.printing(paper)
-    if st.button("Open on the stage"):
+    if st.button("Open in the Simulator"):
         notice = "This is your exercise. Press Next equation to follow it step by step."
         workspace.show(desk.choice.exercise.run(), notice=notice)
         workspace.director.rows_in_link = True
@@ -30,4 +30,4 @@ st.write(
 check_sheet.given(paper)
 with st.container(gap="xsmall"):
     check_sheet.questions(desk, paper, revealed)
-components.keep(desk.text)
+components.keep(desk.text, key="answers")

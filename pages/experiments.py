@@ -14,12 +14,10 @@ SECTIONS = {
 }
 
 workspace = state.workspace()
-source, sizes = workspace.run.source, workspace.run.network.sizes
+source, network = workspace.run.source, workspace.run.network
 name = source.builtin.title if source.builtin else source.name
 
-st.subheader(
-    plain(f"Experiments on {name}, with a {'-'.join(map(str, sizes))} network"), anchor=False
-)
+st.subheader(plain(f"Experiments on {name} with the network {network.title}"), anchor=False)
 tabs = st.tabs(list(SECTIONS), key="experiment-section", on_change="rerun")
 for tab, section in zip(tabs, SECTIONS.values(), strict=True):
     if tab.open:

@@ -23,5 +23,5 @@ if name:
     st.subheader(plain(lesson.question), anchor=False)
     text, task = st.columns([3, 1])
     text.markdown(lesson.text)
-    task.info(f"**Try this.** {plain(lesson.task)}")
+    task.info(f"**Try this in the Simulator.** {plain(lesson.task)}")
     show_runs(state.workspace(), name, lesson)

@@ -4,8 +4,7 @@ import streamlit as st
 
 from matnet.data import wording
 from matnet.runs.evaluation import evaluate
-from matnet.runs.position import Position
-from matnet.ui import predicting, progress, results_views, saving, state, widgets
+from matnet.ui import predicting, results_views, saving, state, training, widgets
 from matnet.ui.memory import remembered
 
 workspace = state.workspace()
@@ -19,7 +18,7 @@ with director.on_screen() as run:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.subheader(f"Results for {widgets.plain(run.source.name)} at epoch {epoch:,}", anchor=False)
-    st.number_input("Epochs κ", step=100, width=150, **widgets.setting("epochs"))
+    st.number_input("Epochs to train", step=100, width=150, **widgets.setting("epochs"))
     train = st.button("Train to the end", type="primary", disabled=finished)
     jump = st.button(
         "Go to the best epoch" if best is None else f"Go to the best epoch, {best:,}",
@@ -28,14 +27,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
 
 if train:
-    with progress.bar("training") as watcher:
-        for done in director.train_to_the_end():
-            watcher(f"Epoch {run.epochs:,} of {run.stop_rule.epochs:,}", done)
+    training.train_to_the_end(director)
     st.rerun()
 if jump and best is not None:
-    position = Position.after(best * run.per_epoch, run.per_epoch)
-    progress.wait_for(f"Replaying to epoch {best:,}", director.replay_to(position))
-    director.go_to(position)
+    training.go_to_epoch(director, best)
     st.rerun()
 
 st.caption(f"Predicting {widgets.plain(wording.names(run.dataset.schema.targets))}")

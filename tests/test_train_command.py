@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import pandas as pd
 from click.testing import CliRunner
 
 from matnet import Run, Setup, report
@@ -42,3 +43,8 @@ def test_training_loads_neither_streamlit_nor_plotly():
         "sys.exit(bool({'streamlit', 'plotly'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_targets_too_small_to_have_a_variance_have_no_score():
+    run = Run(pd.DataFrame({"a": [1, 2], "y": [1e-200, 2e-200]}), raw=True, epochs=1)
+    assert report(run, run.train())["train_score"] is None

@@ -55,7 +55,7 @@ def loss_landscape(land: Landscape) -> go.Figure:
         hovertemplate="epoch %{customdata[0]:,.4~r}: loss %{customdata[1]:.3g}<extra></extra>",
         mode="lines+markers",
         line_color=ACCENT,
-        marker_size=5,
+        marker={"size": 7, "line": {"color": "white", "width": 1}},
     )
     made = figure([ground, path], *axis_names(land.path), _HEIGHT, showlegend=False)
     for index, words in ((0, "start"), (-1, f"epoch {trace.epochs[-1]:,.6g}")):
@@ -68,13 +68,14 @@ def gradient_sizes(trace: Trace, height: int = _HEIGHT) -> go.Figure:
     network = trace.sample.network
     shares = np.linspace(1, 0, network.depth)[::-1]
     colours = sample_colorscale([[0, ORANGE], [1, BLUE]], shares.tolist())
+    names = [*(f"hidden {layer}" for layer in range(1, network.depth)), "output"]
     lines = [
-        go.Scatter(x=trace.epochs, y=sizes, name=matrix_name(network, index), line_color=colour)
+        go.Scatter(x=trace.epochs, y=sizes, name=names[index], line_color=colour)
         for index, (sizes, colour) in enumerate(
             zip(drawable(trace.gradient_sizes).T, colours, strict=True)
         )
     ]
-    legend = {"orientation": "v", "x": 1.01, "yanchor": "top"}
+    legend = {"title": "weights into", "orientation": "v", "x": 1.01, "yanchor": "top"}
     made = figure(lines[::-1], "epoch", "size of the gradient", height, yaxis=LOG_AXIS)
     made.update_layout(legend=legend, showlegend=True, hovermode="x")
     return made.update_traces(mode="lines" if len(trace.epochs) > 1 else "markers")

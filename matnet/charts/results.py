@@ -40,7 +40,8 @@ def scores(evaluation: Evaluation) -> go.Figure:
     ]
     lowest = min(min(bar.x) for bar in bars)
     made = figure(bars, evaluation.measure, "rows", height=190, yaxis_autorange="reversed")
-    made.update_xaxes(range=[lowest - 0.15 if lowest < 0 else 0, 1.09])
+    made.update_layout(margin_r=45)
+    made.update_xaxes(range=[lowest - 0.15 if lowest < 0 else 0, 1.03])
     return made.update_xaxes(tickformat=".0%" if evaluation.model.preparation.classes else None)
 
 
@@ -52,15 +53,15 @@ def confusion_matrix(evaluation: Evaluation, part: Part) -> go.Figure:
         text=[[f"{actual} taken for {said}" for said in names] for actual in names],
         hovertemplate="%{text}: %{z}<extra></extra>",
         texttemplate="%{z:,}" if len(classes) <= _MOST_PRINTED_CLASSES else "",
-        colorscale=[[0, "rgba(33, 113, 181, 0.08)"], [1, BLUE]],
+        colorscale=["#dfe7f0", BLUE],
         zmin=0,
         showscale=len(classes) > _MOST_PRINTED_CLASSES,
         xgap=1,
         ygap=1,
     )
     made = figure([cells], "predicted", "actual", _HEIGHT)
-    made.update_xaxes(**_ticks(classes))
-    return made.update_yaxes(**_ticks(classes), autorange="reversed")
+    made.update_xaxes(**_ticks(classes), showgrid=False)
+    return made.update_yaxes(**_ticks(classes), showgrid=False, autorange="reversed")
 
 
 def predicted_against_actual(part: Part, target: int, name: str) -> go.Figure:

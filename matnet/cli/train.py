@@ -71,7 +71,7 @@ def _summary(run: Run, outcome: dict[str, Any]) -> str:
         ("target", f"{', '.join(run.dataset.schema.targets)} ({outcome['task']})"),
         ("inputs", ", ".join(outcome["inputs"])),
         *(("left out", f"{name}: {reason}") for name, reason in outcome["left_out"].items()),
-        ("network", "-".join(map(str, run.network.sizes))),
+        ("network", run.network.title),
         ("epochs", f"{outcome['epochs']:,}: {_STOPS[outcome['stopped']]}"),
         ("loss", f"{outcome['loss']:.6g}"),
         (measure(classes), ", ".join(scores) or "undefined"),

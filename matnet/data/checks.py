@@ -21,7 +21,7 @@ def suspected_codes(cells: pd.DataFrame) -> tuple[str, ...]:
                 found.setdefault(int(lowest), []).append(str(name))
     return tuple(
         f"{code} stands far below all else in {wording.names(names)}, and was read as a number. "
-        f"If it means missing, say so on the Data page or with --missing {code}."
+        f"If it means missing, add it to the values that mean missing (--missing {code})."
         for code, names in found.items()
         if len(names) > 1 or set(str(-code)) == {"9"}
     )

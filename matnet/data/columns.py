@@ -129,7 +129,7 @@ class ColumnReader:
             is_stray |= infinite
             values = self.without_own_marks(values.mask(infinite) if infinite.any() else values)
         strays = text.index[is_stray]
-        for decision in reading.decisions:
+        for decision in reading.decisions if present.count() else ():
             self._decisions[decision].append(name)
         self._note_marks(name, text[values.isna().to_numpy() & ~is_stray])
         self.styles[name] = reading.style

@@ -65,7 +65,9 @@ def is_text(column: pd.Series) -> bool:
 
 def guess_target(cells: pd.DataFrame, raw: bool) -> str:
     names = [name for name in cells.columns if raw or not why_useless(name, cells[name])]
-    names = names or list(cells.columns)
+    # A column that is mostly blank holds remarks, and would cost most rows as the target.
+    filled = [name for name in names if 2 * cells[name].count() >= len(cells)]
+    names = filled or names or list(cells.columns)
     first, last = names[0], names[-1]
     by_key = {label_key(name): name for name in cells.columns}
     # In x, y, colour the y is a coordinate.

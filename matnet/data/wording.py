@@ -30,5 +30,10 @@ def rows(numbers: Iterable[object]) -> str:
     return f"{'row' if len(found) == 1 else 'rows'} {listed(found)}"
 
 
+def some_of(count: int, total: int, noun: str) -> str:
+    """`85 of 300 rows`, or just `300 rows`."""
+    return f"{count:,} of " * (count < total) + counted(total, noun)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -31,6 +31,11 @@ class Network:
         """The number of matrices."""
         return len(self.activations)
 
+    @property
+    def title(self) -> str:
+        """Such as 2-4-1."""
+        return "-".join(map(str, self.sizes))
+
     @cached_property
     def shapes(self) -> list[tuple[int, int]]:
         return [(receiving, sending + 1) for sending, receiving in pairwise(self.sizes)]

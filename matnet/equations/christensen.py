@@ -113,7 +113,7 @@ def script(case: Case) -> Script:
         loss="Error E",
         first_index=0,
         glyphs={"elementwise": " % ", "matmul": "·"},
-        key={" % ": "% multiplies element by element (13).", " ⊗ ": "⊗ pairs all with all."},
+        key={" % ": "% multiplies element by element (13).", " ⊗ ": "⊗ multiplies every pair."},
     )
 
 
@@ -157,7 +157,7 @@ def _cost(symbols: _Symbols) -> Step:
     if case.is_squared and case.patterns == 1:
         miss = targets - out
         line = Line(cost, HALF * miss.dot(miss), "(25)", elements=(replace(line, number="(24)"),))
-    return Step(COST, "Ep", outputs.cost_sentence(case), (line,))
+    return Step(COST, "Ep", outputs.cost_sentence(case, "K"), (line,))
 
 
 def _backward(symbols: _Symbols, layer: int) -> Iterator[Step]:

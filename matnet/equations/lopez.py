@@ -78,7 +78,7 @@ def script(case: Case) -> Script:
         Step(
             COST,
             "C",
-            outputs.cost_sentence(case),
+            outputs.cost_sentence(case, _WIDTH),
             (Line(cost, outputs.cost_tree(case, symbols.a(case.top), symbols.targets, _WIDTH)),),
             code=("outputs", "backpropagate"),
         ),

@@ -42,11 +42,13 @@ def epoch_tree(case: Case, costs: Expression) -> Expression:
     return Total(costs) if case.is_squared else constant("1/P", 1 / case.rows) * Total(costs)
 
 
-def cost_sentence(case: Case) -> str:
-    whose = "this pattern" if case.patterns == 1 else f"these n = {case.patterns} patterns"
+def cost_sentence(case: Case, width: str) -> str:
+    whose = f"these n = {case.patterns} patterns"
+    if case.patterns == 1:
+        whose = "this pattern" if case.is_squared else "this pattern (n = 1)"
     how = {
         "squared": "half the sum of the squared misses",
-        "mean-squared": "the mean of the squared misses",
+        "mean-squared": f"the mean of the squared misses of {width} outputs",
         "cross-entropy": "large when the right answer gets a small output",
     }[case.network.loss.name]
     return f"The error on {whose}: {how}."

@@ -64,7 +64,7 @@ class Paper:
 
     @property
     def shape(self) -> str:
-        return "-".join(map(str, self.case.network.sizes))
+        return self.case.network.title
 
     @property
     def legend(self) -> list[tuple[str, str]]:

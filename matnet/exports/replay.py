@@ -25,7 +25,7 @@ _MOST_UPDATES = 12
 _ONWARD_SECONDS = 5
 """A run that has not reached its stop is trained on for the recording, for at most this long."""
 
-_HINT = "A recording. Play it, drag along the curve, or step through the equations at each ▾."
+_HINT = "A recording. Play it or drag along the curve. Steps skip to the updates marked ▾."
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -87,19 +87,20 @@ class _Recorder:
     def record(self) -> Work[str]:
         """The run may be moved between slices."""
         run, end = self._run, self._position.updates_done
-        for _ in range(round(_ONWARD_SECONDS / SLICE_SECONDS)):
+        slices = round(_ONWARD_SECONDS / SLICE_SECONDS)
+        for done in np.linspace(0, 0.5, slices).tolist():
             while not run.seek(end, seconds=SLICE_SECONDS):
-                yield 0
+                yield done
             stopped, end = run.train(seconds=SLICE_SECONDS), run.updates
-            yield 0
+            yield done
             if stopped:
                 break
         moments = self._plan(end)
         for index, position in enumerate(moments):
             while not run.seek(position.update, seconds=SLICE_SECONDS):
-                yield index / len(moments)
+                yield done + (1 - done) * index / len(moments)
             self._shoot(self._reels, position)
-            yield (index + 1) / len(moments)
+            yield done + (1 - done) * (index + 1) / len(moments)
         return self._html()
 
     def _html(self) -> str:

@@ -98,7 +98,7 @@ def _matrix(run: Run, index: int, cells: Array, what: str, form: str) -> go.Figu
     senders = [f"h{node}" for node in range(cells.shape[1] - 1)]
     names = [*(senders if index else run.dataset.preparation.input_labels), "bias"]
     into = inspection.matrix_name(run.network, index)
-    return _grid(cells, names, f"{what} {into}, by sending node", "receiving node", form)
+    return _grid(cells, names, f"{what} {into}", "receiving node", form)
 
 
 def _weights(trained: Trained) -> go.Figure:
@@ -107,7 +107,7 @@ def _weights(trained: Trained) -> go.Figure:
 
 def _changes(trained: Trained, index: int) -> go.Figure:
     first, last = map(trained.run.network.matrices, trained.trace.weights[[0, -1]])
-    return _matrix(trained.run, index, last[index] - first[index], "changes of the weights", ".3r")
+    return _matrix(trained.run, index, last[index] - first[index], "changes", ".3r")
 
 
 def _code(trained: Trained) -> go.Figure:

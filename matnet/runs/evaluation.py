@@ -1,6 +1,6 @@
 """How good a run's network is, beside an answer that needs no network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf, sqrt
 from typing import Any
 
@@ -30,10 +30,10 @@ class Part:
     """The training rows or the test rows, and the answers to them."""
 
     name: str
-    rows: Rows
-    outputs: Array
-    predicted: NDArray[Any]
-    guessed: NDArray[Any]
+    rows: Rows = field(repr=False)
+    outputs: Array = field(repr=False)
+    predicted: NDArray[Any] = field(repr=False)
+    guessed: NDArray[Any] = field(repr=False)
     """The baseline's answers: the training rows' commonest class, or their mean."""
     score: float | None
     """Accuracy or R²."""
@@ -51,7 +51,7 @@ def errors(actual: NDArray[Any], answers: NDArray[Any]) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    model: Model
+    model: Model = field(repr=False)
     train: Part
     test: Part | None
     warnings: tuple[str, ...]

@@ -64,6 +64,9 @@ class Run:
         self.timeline = Timeline(recipe, Curve() if curve else None)
         self._undo: list[tuple[tuple[Edit, ...], int]] = []
 
+    def __repr__(self) -> str:
+        return f"<Run of a {self.network.title} network on {self.source.name}, epoch {self.epochs}>"
+
     @property
     def updates(self) -> int:
         return self.timeline.learner.updates

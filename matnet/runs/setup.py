@@ -128,7 +128,9 @@ def _explain(error: ValidationError, settings: Mapping[str, Any]) -> str:
     name = str(first["loc"][0])
     if first["type"] == "extra_forbidden":
         near = get_close_matches(name, Setup.model_fields, n=1)
-        return f'There is no setting "{name[:60]}".' + (f" Did you mean {near[0]}?" if near else "")
+        known = ", ".join(Setup.model_fields)
+        way_out = f"Did you mean {near[0]}?" if near else f"The settings are {known}."
+        return f'There is no setting "{name[:60]}". {way_out}'
     reasons = [
         problem["msg"]
         .removeprefix("Value error, ")

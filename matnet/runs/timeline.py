@@ -18,7 +18,7 @@ from matnet.runs.recipe import Recipe, rates_of
 _STRETCH_WORK = 8_000_000
 """Weights times patterns between two looks at the clock: a few milliseconds."""
 
-overflow_is_divergence = np.errstate(over="ignore", invalid="ignore")
+overflow_is_divergence = np.errstate(over="ignore", invalid="ignore", divide="ignore")
 
 
 class Timeline:

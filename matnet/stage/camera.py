@@ -143,8 +143,11 @@ class Camera:
         reel.scenes[scene.key] = scene
         windows = frames.windows_for(scene, reel.focus)
         output = min(reel.focus.get(str(run.network.depth), 0), run.network.sizes[-1] - 1)
-        done = position.updates_done
+        done, inputs = position.updates_done, moment.record.inputs
+        pattern = inputs[:, min(reel.focus.get(PATTERNS, 0), inputs.shape[1] - 1)]
         return {
+            # Until another is chosen, the sums are about an input that makes a difference.
+            "focus": {"0": next(node for node in windows["0"] if pattern[node])},
             "scene": scene.key,
             "position": {"update": position.update, "step": position.step},
             "at": position.text(run.per_epoch),

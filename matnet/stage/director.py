@@ -18,6 +18,7 @@ from matnet.stage.playing import Player
 from matnet.stage.speeds import default_speed
 from matnet.stage.view import View
 
+_ADDRESS_SECONDS = 2.0
 _revisions = count(1)
 
 
@@ -43,12 +44,16 @@ class Director:
         self.player = Player(self.camera)
         self.latest = 0.0
         """The number of the stage's latest request."""
-        self.addressed_at = 0.0
-        """When the address bar was last given an address."""
+        self._addressed_at = 0.0
 
     @property
     def speed(self) -> str:
         return self.view.speed or default_speed(self.run.setup.epochs or 0)
+
+    @property
+    def address_is_old(self) -> bool:
+        """Whether a moving run is due a new address, so that a reload loses little."""
+        return monotonic() > self._addressed_at + _ADDRESS_SECONDS
 
     def address(
         self, view: View, exact: bool = False, rows: bool = False, at: Position | None = None
@@ -66,7 +71,7 @@ class Director:
         """Empty for an address that is to be left as it is."""
         if self.stands_in and self.position == Position() and not self.run.edits:
             return ""
-        self.addressed_at = monotonic()
+        self._addressed_at = monotonic()
         try:
             return str(self.address(self.view, rows=self.rows_in_link, at=at))
         except UserError:

@@ -1,7 +1,6 @@
 """The answer to each request of the stage."""
 
 from dataclasses import asdict, replace
-from time import monotonic
 
 from matnet import limits
 from matnet.errors import UserError
@@ -15,8 +14,6 @@ from matnet.stage.director import Director
 from matnet.stage.packing import Json
 from matnet.stage.speeds import SPEEDS
 from matnet.stage.turns import Share
-
-_ADDRESS_SECONDS = 2.0
 
 
 def hear(director: Director, request: requests.Request) -> None:
@@ -89,9 +86,7 @@ class _Reply:
         self._reach(_checked(self._run, after).update, play)
         if after.updates_done >= self._run.update_limit:
             raise UserError(f"A run ends at the limit of {limits.EPOCHS:,} epochs.")
-        # A reload must not have to replay all that has been played.
-        due = monotonic() > director.addressed_at + _ADDRESS_SECONDS
-        address = director.address_bar(after) if due else ""
+        address = director.address_bar(after) if director.address_is_old else ""
         speed = SPEEDS[director.speed]
         director.player.play(self._reel, after, speed, self._share, self._is_latest)
         self._reel.frames[0]["address"] = address

@@ -1,14 +1,17 @@
 """The line under the stage's buttons."""
 
 from matnet.runs.diagnosis import diagnose
-from matnet.runs.position import EPOCH, Position
+from matnet.runs.position import EPOCH, UPDATE, Position
 from matnet.runs.run import DIVERGED
 from matnet.stage.assessment import Assessment
 
 Status = tuple[str, str]
 """A tone (hint, done or problem) and the words."""
 
-PROBING = "hint", "Trying a pattern: it only goes forward, and no weight changes. Any step returns."
+PROBING = (
+    "hint",
+    "Trying a pattern, scaled as in training. No weight changes, and any step returns.",
+)
 MISMATCH = (
     "problem",
     "These weights are not the sender's: the link was edited, or this computer rounds differently. "
@@ -32,4 +35,6 @@ def status_at(position: Position, assessment: Assessment) -> Status:
         return "done", f"All {epoch:,} epochs are done. Play trains on."
     if position.step == "change-1" and not run.timeline.batch(position.update)[0][:-1].any():
         return "hint", "Inputs of 0 teach their weights nothing. The next pattern shows more."
+    if position == Position(0, UPDATE) and run.per_epoch > 1:
+        return "hint", "An update serves only its own patterns, so the error over all can rise."
     return "hint", ""

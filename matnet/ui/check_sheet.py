@@ -21,11 +21,15 @@ _VERDICTS = {
     ),
     Verdict.CLOSE: ("orange", "≈ Close", "Keep more digits, here and in the steps before."),
     Verdict.UNREADABLE: ("orange", "? Not a number", "Type one number, such as −0.125."),
-    Verdict.WRONG: ("red", "✗ Wrong", "No usual slip gives that from your values above."),
+    Verdict.WRONG: (
+        "red",
+        "✗ Wrong",
+        "It does not follow from the values above, by any usual slip.",
+    ),
 }
 """The colour, the word and the advice."""
 
-_BOX_WIDTH = 88
+_BOX_WIDTH = 84
 
 
 def printing(paper: Paper) -> None:

@@ -35,7 +35,7 @@ def show(workspace: Workspace, desk: Desk) -> None:
         **widgets.bound("check-notation", notation, _use_notation),
     )
     if desk.choice.typed:
-        titles = {False: "Drawn", True: "My own"}
+        titles = {False: "Numbered", True: "My own"}
         st.radio("Exercise", titles, format_func=titles.get, horizontal=True, **chosen("use_typed"))
     if not desk.choice.use_typed:
         shapes = {sizes: "-".join(map(str, sizes)) for sizes in _SHAPES}

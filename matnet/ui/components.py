@@ -5,6 +5,7 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -28,25 +29,31 @@ def stage(data: dict[str, Any], **on_events: Callable[[], None]) -> Any:
     return mount(key="stage", data=data, **callbacks)
 
 
+def copyable(text: str, label: str) -> None:
+    """With its data export off, Streamlit gives code no button that copies it."""
+    mount = st.components.v2.component("copy", js=_STUB.format("copy"), isolate_styles=False)
+    mount(data={"text": text, "label": label})
+
+
 def read_tab() -> tuple[str, str] | None:
     """The query with its fragment, and what `keep` left. None until the browser has answered."""
-    found = _unseen("read", None).get("tab")
+    found = _unseen("read").get("tab")
     return (str(found["address"]), str(found["kept"])) if found else None
 
 
-def write_address(address: str) -> None:
+def write_address(address: str, key: str = "address") -> None:
     """Streamlit's own query_params would drop the fragment, and fill the browser's history."""
-    _unseen("address", address)
+    _unseen(key, address=address)
 
 
-def keep(text: str) -> None:
-    """Leave a text in the browser's tab, where it outlasts a reload and the server."""
-    _unseen("keep", text)
+def keep(text: str, key: str = "keep") -> None:
+    """Leave a text in the tab, and put back the address that a change of page has wiped."""
+    _unseen(key, keep=text, rerun=uuid4().hex)
 
 
-def _unseen(task: str, text: str | None) -> Any:
+def _unseen(key: str, **data: str) -> Any:
     mount = st.components.v2.component("tab", js=_STUB.format("tab"))
-    return mount(key=f"unseen-{task}", data={task: text}, on_tab_change=lambda: None)
+    return mount(key=f"unseen-{key}", data=data, on_tab_change=lambda: None)
 
 
 @cache

@@ -19,8 +19,9 @@ def in_use(workspace: Workspace) -> None:
     schema = dataset.schema
     builtin = schema.source.builtin
     st.subheader(plain(builtin.title if builtin else schema.source.name), anchor=False)
+    used = wording.some_of(schema.rows, len(schema.table.cells), "row")
     st.write(
-        f"{wording.counted(schema.rows, 'row')}: {len(dataset.train):,} for training and "
+        f"{used}: {len(dataset.train):,} for training and "
         f"{len(dataset.test):,} for testing. The network predicts "
         f"{plain(wording.names(schema.targets))} from "
         f"{wording.counted(len(schema.inputs), 'input')}."

@@ -85,7 +85,7 @@ def _form(setup: Setup) -> tuple[str, str, int]:
         format_func=lambda name: _FACTORS[name].title,
         key="experiment-setting",
         persist_state="session",
-        help="Every other setting is that of the run on the stage.",
+        help="Every other setting is that of the Simulator's run.",
     )
     usual = _FACTORS[setting].values(setup)
     values = middle.text_input(
@@ -116,7 +116,7 @@ def _results(workspace: Workspace, plan: Sweep, groups: list[Group], title: str)
     left, right = st.columns(2)
     left.markdown("**Median loss**, in a band that holds the middle half of the seeds")
     left.plotly_chart(sweeps.median_loss(groups))
-    right.markdown("**Epochs that each seed needs.** Click a mark to open its run on the stage")
+    right.markdown("**Epochs that each seed needs.** Click a mark to open its run")
     picked = right.plotly_chart(
         sweeps.seeds(groups, title.lower()), on_select="rerun", selection_mode="points"
     )

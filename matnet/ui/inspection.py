@@ -71,7 +71,7 @@ def gradient_check(workspace: Workspace) -> None:
     work = partial(check_gradient, sample, weights, early_rate)
     if not (check := jobs.result("gradient", (*_moment(director), early_rate), work, "Check")):
         return
-    st.caption(f"The weights on the stage, at epoch {epochs:,}{_rows(run, sample)}.")
+    st.caption(f"The Simulator's weights, at epoch {epochs:,}{_rows(run, sample)}.")
     st.write(
         f"Each weight is nudged by ±{STEP:f}, and the change of the loss is divided by the "
         "distance. That slope needs no calculus, and backpropagation must give the same."
@@ -110,7 +110,7 @@ def _trace(workspace: Workspace) -> Trace | None:
     start = partial(follow, director.on_screen, end) if end else partial(_look_ahead, run)
     trace = jobs.result("trace", (*_moment(director), run.stop_rule), start, "Follow the run")
     if trace:
-        whose = "The run on the stage" if end else "The stage is at its start, so this is a copy"
+        whose = "The Simulator's run" if end else "A copy of the Simulator's untrained run"
         st.caption(f"{whose}, trained to epoch {trace.epochs[-1]:,.6g}{_rows(run, trace.sample)}.")
     return trace
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -17,11 +18,29 @@ T = TypeVar("T")
 
 @dataclass
 class _Job:
+    name: str
     work: Work[Any]
     running: bool
     begun: bool = False
+    done: float = 0.0
     result: Any = None
     problem: str = ""
+
+    def set_running(self, running: bool) -> None:
+        self.running = running
+
+    def advance(self, watch: Callable[[], object]) -> None:
+        """Work to the end, unless a rerun ends the script in `watch`."""
+
+        def note(done: float) -> None:
+            self.begun, self.done = True, done
+            watch()
+
+        try:
+            self.result = finish(self.work, note)
+        except UserError as error:
+            self.problem = str(error)
+        self.running = False
 
 
 def result(
@@ -31,30 +50,34 @@ def result(
 
     Work that is not `eager` waits for a button, which `label` names.
     """
-    job = remembered(f"job-{name}", request, lambda: _Job(start(), running=eager))
-    place = st.empty()
-    if job.result is None and not job.problem:
+    job = remembered(f"job-{name}", request, lambda: _Job(name, start(), running=eager))
+    with st.empty():
         if job.running:
-            with place.container():
-                _work(job, name)
-            place.empty()
-        else:
-            label = "Go on" if job.begun else label
-            place.button(label, f"go-{name}", type="primary", on_click=_set, args=(job, True))
-    if job.problem:
-        place.error(plain(job.problem))
-    found: T | None = job.result
+            with st.container(), progress.bar(name, lambda: job.set_running(False)) as watcher:
+                job.advance(lambda: watcher("Working", job.done))
+            st.empty()
+        found: T | None = _outcome(job, label)
     return found
 
 
-def _set(job: _Job, running: bool) -> None:
-    job.running = running
+def result_in_dialog(
+    name: str, request: object, start: Callable[[], Work[T]], label: str
+) -> T | None:
+    """A click cannot interrupt a dialog's script, so here the script ends itself now and then."""
+    job = remembered(f"job-{name}", request, lambda: _Job(name, start(), running=False))
+    if job.running:
+        progress.draw(name, lambda: job.set_running(False))("Working", job.done)
+        due = monotonic() + progress.QUIET_SECONDS
+        job.advance(lambda: monotonic() > due and st.rerun(scope="fragment"))
+        st.rerun(scope="fragment")
+    found: T | None = _outcome(job, label)
+    return found
 
 
-def _work(job: _Job, name: str) -> None:
-    job.begun = True
-    try:
-        with progress.bar(name, stop=lambda: _set(job, False)) as watcher:
-            job.result = finish(job.work, lambda done: watcher("Working", done))
-    except UserError as error:
-        job.problem = str(error)
+def _outcome(job: _Job, label: str) -> Any:
+    if job.problem:
+        st.error(plain(job.problem))
+    elif job.result is None:
+        label = "Go on" if job.begun else label
+        st.button(label, f"go-{job.name}", type="primary", on_click=job.set_running, args=(True,))
+    return job.result

@@ -27,7 +27,7 @@ def show_runs(workspace: Workspace, name: str, lesson: Lesson) -> None:
         with column.container(border=True, gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{plain(label)}**", width="stretch")
-                if st.button("Open on the stage", f"open-{index}", type="primary"):
+                if st.button("Open in the Simulator", f"open-{index}", type="primary"):
                     workspace.show(lesson.start(label))
                     workspace.director.task = f"Try this: {lesson.task}"
                     workspace.director.rows_in_link = lesson.patterns is not None
@@ -36,9 +36,7 @@ def show_runs(workspace: Workspace, name: str, lesson: Lesson) -> None:
             # One run has the width to itself, so its pictures stand side by side.
             places = st.columns(len(rows)) if len(verdicts) == 1 else [st.container()] * len(rows)
             for row, (place, figures) in enumerate(zip(places, rows, strict=True)):
-                place.plotly_chart(
-                    figures[index], key=f"{name}-{row}-{index}", config={"displayModeBar": False}
-                )
+                place.plotly_chart(figures[index], key=f"{name}-{row}-{index}")
 
 
 def _prepare(name: str, lesson: Lesson) -> Work[_Shown]:

@@ -37,7 +37,9 @@ def show_page() -> None:
     st.html(Path(__file__).with_name("app.css"))
     if workspace:
         with workspace.page_lock:
-            state.carry_out(workspace)
+            components.keep(state.desk().text)
+            with progress.reading("pending", stop=workspace.give_up):
+                workspace.carry_out()
             _run(page, workspace)
 
 
@@ -47,8 +49,9 @@ def _run(page: st.Page, workspace: Workspace) -> None:
     elif not page.url_path:
         page.run()
     else:
-        # The Data page gives the reason for a refusal itself.
-        if workspace.refused and page.url_path == "data":
+        # The Data page itself says what a table gave, or why it was refused.
+        about_data = workspace.refused or (workspace.notice and workspace.notice.on_stage)
+        if about_data and page.url_path == "data":
             workspace.notice = None
         widgets.notice(workspace)
         _catch_up(workspace)

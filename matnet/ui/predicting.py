@@ -59,7 +59,9 @@ def _box(place: Any, name: str, each: Input | None) -> Any:
         return place.selectbox(label, each.categories, index=None, placeholder="", key=key)
     hint = ""
     if isinstance(each, NumberInput):
-        average = f"{each.fill:.5g} {each.style.unit}".replace(".", each.style.decimal_mark, 1)
+        # With more digits, 76,739 would pass for thousands.
+        digits = f"{each.fill:.3g}" if abs(each.fill) < 100 else f"{each.fill:.0f}"
+        average = f"{digits.replace('.', each.style.decimal_mark)} {each.style.unit}"
         hint = "2024-01-31" if each.kind == "date" else f"average {average}"
     return place.text_input(label, placeholder=hint, key=key)
 
@@ -68,7 +70,10 @@ def _file(model: Model, moment: object) -> None:
     file = st.file_uploader(
         "Or predict every row of a file", help="Its columns match by name, in any order."
     )
-    if file is None or file.file_id == st.session_state.get(_STOPPED):
+    if file is None:
+        return
+    if file.file_id == st.session_state.get(_STOPPED):
+        st.caption("Stopped. Upload the file again to predict it.")
         return
     with progress.reading("new-rows", lambda: st.session_state.update({_STOPPED: file.file_id})):
         prediction = remembered(

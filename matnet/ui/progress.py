@@ -14,7 +14,8 @@ from matnet.runs.work import Work, finish
 T = TypeVar("T")
 Stop = Callable[[], None]
 
-_QUIET_SECONDS = 0.25
+QUIET_SECONDS = 0.25
+"""Before a bar appears, and between its updates."""
 
 
 def wait_for(task: str, work: Work[T], stop: Stop | None = None) -> T:
@@ -32,18 +33,16 @@ def reading(name: str, stop: Stop) -> Iterator[None]:
 @contextmanager
 def bar(name: str, stop: Stop | None = None) -> Iterator[Watcher]:
     """Any click ends the script at the bar's next update. Stop calls `stop` as well."""
-    place, track, due = st.empty(), None, monotonic() + _QUIET_SECONDS
+    place, track, due = st.empty(), None, monotonic() + QUIET_SECONDS
 
     def watcher(task: str, done: float) -> None:
         nonlocal track, due
-        if monotonic() < due:
-            return
-        if track is None:
-            row = place.container(horizontal=True, vertical_alignment="center")
-            track = row.empty()
-            row.button("Stop", f"stop-{name}", on_click=stop)
-        track.progress(min(done, 1.0), f"{task}: {done:.0%}")
-        due = monotonic() + _QUIET_SECONDS
+        if monotonic() >= due:
+            if track is None:
+                with place:
+                    track = draw(name, stop)
+            track(task, done)
+            due = monotonic() + QUIET_SECONDS
 
     try:
         yield watcher
@@ -51,3 +50,10 @@ def bar(name: str, stop: Stop | None = None) -> Iterator[Watcher]:
         place.empty()
         raise
     place.empty()
+
+
+def draw(name: str, stop: Stop | None) -> Watcher:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        track = st.empty()
+        st.button("Stop", f"stop-{name}", on_click=stop)
+    return lambda task, done: track.progress(min(done, 1.0), f"{task}: {done:.0%}")

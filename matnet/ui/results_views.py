@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from matnet.charts import results as charts
+from matnet.data import wording
 from matnet.data.header import column_names
 from matnet.runs.evaluation import Evaluation, Part
 from matnet.runs.importance import importance
@@ -14,18 +14,28 @@ from matnet.ui.widgets import plain
 from matnet.ui.workspace import Workspace
 
 _MOST_INPUTS_SHOWN = 30
+_MEANINGS = {
+    "accuracy": "The share of rows whose class is right.",
+    "R²": "1 for exact answers, 0 for answering the average, and below 0 for worse.",
+}
 
 
 def scores(evaluation: Evaluation) -> None:
+    guess = "commonest class" if evaluation.model.preparation.classes else "average"
     for warning in evaluation.warnings:
         st.warning(plain(warning))
-    if not evaluation.warnings:
-        part = evaluation.judged
+    part = evaluation.judged
+    if part.score is None:
+        st.info(f"R² is undefined, as the {part.name} rows' targets are all alike or far off.")
+    elif not evaluation.warnings:
+        rows = wording.counted(len(part.rows), "row")
         unseen = "that it has never seen" if part is evaluation.test else "that it trained on"
-        st.success(f"The network beats the baseline on the {len(part.rows):,} rows {unseen}.")
+        st.success(
+            f"The network beats the baseline on the {rows} {unseen}. "
+            f"The baseline always answers the {guess}."
+        )
 
     first, second, chart = st.columns([1, 1, 3], vertical_alignment="center")
-    guess = "commonest class" if evaluation.model.preparation.classes else "average"
     for place, name, shown in (
         (first, "Training", evaluation.train),
         (second, "Test", evaluation.test),
@@ -33,15 +43,15 @@ def scores(evaluation: Evaluation) -> None:
         place.metric(
             f"{name} {evaluation.measure}",
             evaluation.written(shown.score) if shown else "–",
-            help=f"The baseline always answers the {guess} of the training rows.",
+            help=_MEANINGS[evaluation.measure],
         )
         place.caption(_rows_and_miss(shown) if shown else "No rows are held out.")
     with chart:
-        _show(charts.scores(evaluation))
+        st.plotly_chart(charts.scores(evaluation))
 
 
 def _rows_and_miss(part: Part) -> str:
-    words = f"{len(part.rows):,} rows"
+    words = wording.counted(len(part.rows), "row")
     if part.predicted.shape[1:] == (1,):
         words += f", off by {np.abs(part.predicted - part.rows.actual).mean():,.4g} on average"
     return words
@@ -56,7 +66,7 @@ def mistakes(evaluation: Evaluation) -> None:
     left, right = st.columns(2, gap="large")
     if preparation.classes:
         with left:
-            _show(charts.confusion_matrix(evaluation, part))
+            st.plotly_chart(charts.confusion_matrix(evaluation, part))
         share = st.column_config.NumberColumn(format="percent")
         right.dataframe(
             evaluation.per_class(part).round(3).rename_axis("Class"),
@@ -69,16 +79,16 @@ def mistakes(evaluation: Evaluation) -> None:
         )
     else:
         with left:
-            _show(charts.predicted_against_actual(part, target, names[target]))
+            st.plotly_chart(charts.predicted_against_actual(part, target, names[target]))
         with right:
-            _show(charts.residuals(part, target, names[target]))
+            st.plotly_chart(charts.residuals(part, target, names[target]))
 
 
 def worst_rows(workspace: Workspace, evaluation: Evaluation) -> None:
     part, preparation = _chosen_part(evaluation, "worst"), evaluation.model.preparation
     places = evaluation.worst(part)
     numbers = part.rows.numbers[places]
-    table = pd.DataFrame({"Stage": "Send through", "Row": numbers})
+    table = pd.DataFrame({"Simulator": "Send through", "Row": numbers})
     for word, answers in (("Actual", part.rows.actual), ("Predicted", part.predicted)):
         if preparation.classes:
             table[word] = np.array(preparation.classes)[answers[places]]
@@ -90,7 +100,7 @@ def worst_rows(workspace: Workspace, evaluation: Evaluation) -> None:
     st.dataframe(
         table.set_axis(column_names(list(table.columns))[0], axis="columns"),
         hide_index=True,
-        column_config={"Stage": st.column_config.ButtonColumn(width=130, key="worst-row")},
+        column_config={"Simulator": st.column_config.ButtonColumn(width=130, key="worst-row")},
     )
     if click := st.session_state.get("worst-row"):
         workspace.try_row(int(places[click.row]), tested=part is evaluation.test)
@@ -101,7 +111,7 @@ def inputs(evaluation: Evaluation, moment: object) -> None:
     part = evaluation.judged
     falls = jobs.result("importance", moment, lambda: importance(evaluation.model, part), "Measure")
     if falls:
-        _show(charts.input_importance(falls, evaluation))
+        st.plotly_chart(charts.input_importance(falls, evaluation))
         st.caption(
             f"Each input in turn is shuffled among the {part.name} rows. This shows what the "
             "network relies on, not what causes the target. Inputs that say the same can hide "
@@ -112,7 +122,7 @@ def inputs(evaluation: Evaluation, moment: object) -> None:
 def loss(workspace: Workspace) -> None:
     with workspace.director.on_screen() as run:
         if curve := run.timeline.curve:
-            _show(charts.loss_curve(curve.points(), run.epochs))
+            st.plotly_chart(charts.loss_curve(curve.points(), run.epochs))
 
 
 def _chosen_part(evaluation: Evaluation, key: str) -> Part:
@@ -121,7 +131,3 @@ def _chosen_part(evaluation: Evaluation, key: str) -> Part:
     parts = {"Test rows": evaluation.test, "Training rows": evaluation.train}
     chosen = st.radio("Rows", parts, horizontal=True, label_visibility="collapsed", key=key)
     return parts[chosen]
-
-
-def _show(figure: go.Figure) -> None:
-    st.plotly_chart(figure, config={"displayModeBar": False})

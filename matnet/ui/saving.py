@@ -59,7 +59,9 @@ def open_one() -> None:
         f"Its data, {plain(saved.file.data.name)}",
         **on_upload("run-data", _read_data),
     )
-    st.write("This run file does not hold its rows. Add them to see it on the stage, or predict:")
+    st.write(
+        "This run file does not hold its rows. Add them to open it in the Simulator, or predict:"
+    )
     predicting.show(saved, saved.file.checksum)
 
 
@@ -80,5 +82,7 @@ def _read_data(workspace: Workspace, name: str, content: bytes) -> None:
 
 
 def _show(workspace: Workspace, saved: SavedRun, data: Data | None) -> None:
-    workspace.show(saved.resume(data, curve=True), saved.position, f'Opened "{saved.name}".')
+    run = saved.resume(data, curve=True)
+    # A rerun can cut in wherever the session's state is touched, and would then do all this again.
     st.session_state[_WAITING] = None
+    workspace.show(run, saved.position, f'Opened "{saved.name}".')

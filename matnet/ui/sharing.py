@@ -1,6 +1,7 @@
 """The dialogs behind the stage's Share and LaTeX buttons."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 
@@ -10,12 +11,13 @@ from matnet.exports import replay
 from matnet.runs.work import part
 from matnet.stage.director import Director
 from matnet.stage.view import PANELS
-from matnet.ui import jobs, state
+from matnet.ui import components, jobs, state
 from matnet.ui.widgets import plain
 
 
 @st.dialog("Share this moment", width="medium")
-def dialog(director: Director) -> None:
+def dialog(director: Director, opening: str) -> None:
+    """`opening` differs each time, so that no earlier recording is still at work."""
     hidden = st.pills(
         "Hide, for slides and iframes",
         PANELS,
@@ -35,8 +37,7 @@ def dialog(director: Director) -> None:
     except UserError as error:
         st.error(plain(str(error)))
     else:
-        st.code(f"{base.rstrip('/')}/{address}", language=None)
-        st.caption("The link opens on this very equation. Point at it for a button that copies it.")
+        components.copyable(f"{base.rstrip('/')}/{address}", "Copy the link to this equation")
         if address.replayed:
             st.warning(_why_not_exact(director.run.seconds_for(address.replayed)))
     if state.is_local():
@@ -44,17 +45,17 @@ def dialog(director: Director) -> None:
 
     st.markdown("**Replay file**: one HTML page that plays this run with no server or network.")
     st.caption(replay.contents(director.run))
-    request = director.revision, director.position, director.run.edits, view
-    page = jobs.result(
+    request = opening, view
+    page = jobs.result_in_dialog(
         "replay",
         request,
         lambda: part(replay.replay(director.run, director.position, view), lock=director.lock),
         "Record a replay",
-        eager=False,
     )
     if page:
+        name = f"{Path(director.run.source.name).stem}-replay.html"
         label = f"Save the replay ({len(page) / 1e6:.1f} MB)"
-        st.download_button(label, page, "replay.html", on_click="ignore", type="primary")
+        st.download_button(label, page, name, on_click="ignore", type="primary")
 
 
 def _why_not_exact(seconds: float) -> str:
@@ -71,5 +72,5 @@ def _why_not_exact(seconds: float) -> str:
 
 @st.dialog("This step as LaTeX", width="large")
 def latex_dialog(director: Director) -> None:
-    st.code(director.latex(), language="latex", wrap_lines=True)
-    st.caption("Point at it for a button that copies it. It needs the amsmath package.")
+    components.copyable(director.latex(), "Copy")
+    st.caption("It needs the amsmath package.")

@@ -37,6 +37,6 @@ def show(workspace: Workspace) -> None:
     )
     workspace.notice = director.opening = None
     if events.share:
-        sharing.dialog(director)
+        sharing.dialog(director, uuid4().hex)
     elif events.latex:
         sharing.latex_dialog(director)

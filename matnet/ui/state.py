@@ -7,9 +7,9 @@ import streamlit as st
 
 from matnet import limits
 from matnet.runs.link import Link
-from matnet.ui import components, progress
+from matnet.ui import components
 from matnet.ui.desk import Desk
-from matnet.ui.workspace import Notice, Workspace
+from matnet.ui.workspace import Workspace
 
 
 def workspace() -> Workspace:
@@ -24,8 +24,11 @@ def desk() -> Desk:
 
 def ensure_workspace() -> Workspace | None:
     """None while the browser is being asked for its address, whose answer starts another run."""
+    # The place is taken in every run, so that what follows it does not move up.
+    place = st.empty()
     if "workspace" not in st.session_state:
-        tab = components.read_tab()
+        with place:
+            tab = components.read_tab()
         if tab is None:
             return None
         address, kept = tab
@@ -47,24 +50,6 @@ def attempting(
         workspace().pending.append(lambda workspace: action(workspace, *arguments))
 
     return callback
-
-
-def carry_out(workspace: Workspace) -> None:
-    """Do what the widgets asked for. An action that a rerun cuts short is begun again."""
-
-    def stop() -> None:
-        workspace.pending.clear()
-        workspace.notice = Notice("hint", "Stopped reading. The run is as it was.")
-
-    with progress.reading("pending", stop):
-        for action in list(workspace.pending):
-            try:
-                with workspace.attempt():
-                    action(workspace)
-            except Exception:
-                workspace.pending.clear()
-                raise
-            del workspace.pending[:1]
 
 
 def is_local() -> bool:

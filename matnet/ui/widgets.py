@@ -21,8 +21,9 @@ def plain(text: str) -> str:
 
 def notice(workspace: Workspace) -> None:
     """Show the workspace's message, once."""
+    place = st.empty()
     if message := workspace.notice:
-        (st.error if message.tone == "problem" else st.info)(plain(message.text))
+        (place.error if message.tone == "problem" else place.info)(plain(message.text))
         workspace.notice = None
 
 

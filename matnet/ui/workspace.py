@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
-from matnet.data import Source
+from matnet.data import Source, wording
 from matnet.data.settings import COLUMN_SETTINGS
 from matnet.errors import UserError
 from matnet.runs.link import Link
@@ -94,6 +94,29 @@ class Workspace:
             yield
         except UserError as error:
             self.notice = Notice("problem", str(error))
+
+    def carry_out(self) -> None:
+        """Do what is pending. An action that a rerun cuts short stays, and is begun again."""
+        problem = None
+        for action in list(self.pending):
+            before = self.director
+            try:
+                with self.attempt():
+                    action(self)
+            except Exception:
+                self.pending.clear()
+                raise
+            del self.pending[:1]
+            if self.pending and self.director is not before:
+                self._in_passing = self.director
+            if self.notice and self.notice.tone == "problem":
+                problem = self.notice
+        self.notice = problem or self.notice
+
+    def give_up(self) -> None:
+        if self.pending:
+            self.pending.clear()
+            self.notice = Notice("hint", "Stopped reading. The run is as it was.")
 
     def show(self, run: Run, position: Position | None = None, notice: str = "") -> None:
         """Put another run on the stage. Make it with `curve=True`."""
@@ -182,7 +205,6 @@ class Workspace:
 
 def _summary(run: Run) -> str:
     schema = run.dataset.schema
-    return (
-        f"{schema.rows:,} rows: predicting {', '.join(schema.targets)} "
-        f"from {len(schema.inputs)} columns."
-    )
+    rows = wording.some_of(schema.rows, len(schema.table.cells), "row")
+    inputs = wording.counted(len(schema.inputs), "column")
+    return f"{rows}: predicting {', '.join(schema.targets)} from {inputs}."

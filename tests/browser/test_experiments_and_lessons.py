@@ -53,7 +53,7 @@ def test_xor_fails_without_a_hidden_layer_beside_success_with_one_in_two_clicks(
 
 def test_gradients_vanish_in_two_clicks(student):
     student.lesson("Vanishing gradients")
-    expect(student.page.locator(".legendtext", has_text="into hidden layer 1")).to_have_count(2)
+    expect(student.page.locator(".legendtext", has_text="hidden 1")).to_have_count(2)
     expect(student.charts.first).to_be_in_viewport(ratio=1)
     last, *_, first = student.lines(0)
     assert max(first) < min(last) / 1000
@@ -84,7 +84,7 @@ def test_one_click_on_a_mark_opens_that_run_where_it_stopped(student):
 
 def test_a_lesson_opens_on_the_stage_with_its_task_in_view(student, visit):
     student.go("Lessons")
-    student.click(student.visitor.button("Open on the stage"))
+    student.click(student.visitor.button("Open in the Simulator"))
     student.sees("Try this: Work out")
     assert float(student.visitor.settle().read("loss")) == pytest.approx(0.298371109)
     expect(student.page).to_have_url(re.compile("digest="))
@@ -97,7 +97,7 @@ def test_looking_inside_the_run_leaves_the_stage_as_it_was(student):
     student.go("Experiments")
     for tab, words in {
         "Loss landscape": "of the spread",
-        "Gradients": "into the output layer",
+        "Gradients": "weights into",
         "Hidden space": "After training",
         "Gradient check": "The slopes agree for all 17 weights",
     }.items():

@@ -42,8 +42,8 @@ def test_a_teacher_projects_vanishing_gradients_and_hands_out_a_link_and_a_repla
     teacher = visit(size=(1280, 720)).open()
     teacher.page.get_by_role("link", name="Lessons").click()
     teacher.page.get_by_test_id("stRadio").get_by_text("Vanishing gradients").click()
-    expect(teacher.button("Open on the stage")).to_have_count(2)
-    teacher.button("Open on the stage").first.click()
+    expect(teacher.button("Open in the Simulator")).to_have_count(2)
+    teacher.button("Open in the Simulator").first.click()
     teacher.settle().play_until_it_stops()
     expect(teacher.page.get_by_test_id("status")).to_contain_text("gradients vanish")
     expect(teacher.stage.locator(".curve")).to_be_in_viewport(ratio=1)
@@ -60,3 +60,9 @@ def test_a_teacher_projects_vanishing_gradients_and_hands_out_a_link_and_a_repla
 
     for address in (link, (tmp_path / "replay.html").as_uri()):
         assert visit().open(address).read("loss") == teacher.read("loss")
+
+
+def test_the_sum_that_is_shown_unasked_is_about_an_input_that_is_not_zero(visitor):
+    for pattern, column in enumerate((2, 1, 0, 0)):
+        visitor.open(f"?at=0.{pattern}.change-1")
+        expect(visitor.page.get_by_test_id("sums")).to_contain_text(f"ΔV0,{column} = ")

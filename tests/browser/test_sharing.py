@@ -141,3 +141,28 @@ def test_a_step_copies_as_latex_with_its_numbers(visitor):
     visitor.open("?at=0.0.cost").press("LaTeX")
     expect(visitor.page.get_by_role("dialog").locator("code")).to_contain_text(r"\begin{")
     assert visitor.stage.locator(".result .cell").inner_text()[:5] in shared_link(visitor)
+
+
+def test_the_link_is_copied_and_a_recording_can_be_stopped(visit):
+    visitor = visit(permissions=["clipboard-read"]).open("?data=spiral&epochs=200000")
+    visitor.press("Share")
+    link = f"{visitor.url}/{shared_link(visitor)}"
+    visitor.button("Copy the link to this equation").click()
+    assert visitor.page.evaluate("navigator.clipboard.readText()") == link
+
+    visitor.button("Record a replay").click()
+    dialog = visitor.page.get_by_role("dialog")
+    expect(dialog).to_contain_text(re.compile(r"Working: [1-9]"))
+    dialog.get_by_role("button", name="Stop").click()
+    expect(visitor.button("Go on")).to_be_visible()
+
+
+def test_the_address_holds_the_run_between_pages_and_while_it_trains(visitor):
+    page = visitor.open("?data=iris&hidden=3&epochs=1000000&at=7").page
+    for name, heading in (("Data", "Iris"), ("Results", "Results for"), ("Data", "Iris")) * 2:
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+        expect(page).to_have_url(re.compile(rf"/{name.lower()}\?.*hidden=3.*at=7\.0"))
+    page.get_by_role("link", name="Results").click()
+    visitor.button("Train to the end").click()
+    expect(page).to_have_url(re.compile(r"at=\d{3}"))

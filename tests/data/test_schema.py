@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from matnet import limits
-from matnet.data import DataSettings, describe
+from matnet.data import DataSettings, describe, load
 from matnet.errors import UserError
 
 COUNT = 40
@@ -125,3 +125,12 @@ def test_too_many_categories_or_classes_are_refused(schema_of, monkeypatch):
     for settings in ({"inputs": "town"}, {"target": "town"}):
         with pytest.raises(UserError, match="limit"):
             schema_of(frame, **settings)
+
+
+def test_a_mostly_blank_column_of_remarks_is_not_the_target():
+    remarks = ["old", "new", *[None] * 5] * 6
+    table = pd.DataFrame(
+        {"area": range(42), "rent": [n * n / 7 for n in range(42)], "note": remarks}
+    )
+    schema = describe(load(table), DataSettings())
+    assert (schema.targets, schema.rows) == (("rent",), 42)

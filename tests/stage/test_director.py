@@ -178,7 +178,7 @@ def test_a_run_ends_at_the_limit_on_epochs_and_stays_usable(viewer, monkeypatch)
 
 
 def test_a_long_play_keeps_a_recent_checkpoint_in_the_address(viewer, monkeypatch):
-    monkeypatch.setattr("matnet.stage.replies._ADDRESS_SECONDS", 0)
+    monkeypatch.setattr("matnet.stage.director._ADDRESS_SECONDS", 0)
     seen = viewer(Run("xor", max_error=0))
     seen.director.run.resume(8_000_000, seen.director.run.state)
     seen.ask("seek", epoch=2_000_001)

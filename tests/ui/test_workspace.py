@@ -75,3 +75,16 @@ def test_an_untouched_exercise_can_be_brought_back(workspace):
     workspace.change(hidden="3")
     workspace.bring_back()
     assert workspace.setup.weights == (((1, 2, 3),),)
+
+
+def test_of_several_pending_actions_no_mistake_and_no_trained_run_is_lost(workspace):
+    trained = workspace.run
+    workspace.pending += [
+        lambda w: w.change(hidden="x"),
+        lambda w: w.use(load("iris")),
+        lambda w: w.use(load("spiral")),
+    ]
+    workspace.carry_out()
+    assert (workspace.run.source.name, workspace.pending) == ("spiral", [])
+    assert workspace.notice.text.startswith("hidden cannot be")
+    assert workspace.previous.run is trained

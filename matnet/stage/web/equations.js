@@ -125,9 +125,9 @@ export class Equations {
       index ? " · " : " = ",
       el(index < gathered ? "mark" : "span", {}, factor),
     ]);
-    const title = "The chain rule. The marked factors are gathered so far.";
+    const title = "The marked factors are gathered so far.";
     this.words.append(
-      el("p", { class: "why", title }, el("small", {}, "Why "), derivative, ...marked),
+      el("p", { class: "why", title }, el("small", {}, "Chain rule: "), derivative, ...marked),
     );
   }
 }

@@ -66,7 +66,8 @@ function drawTitle(canvas, frame, map) {
     remark = legible ? "" : `±${magnitude(frame.largest(array))}`;
   }
   canvas.text(remark, box.x + box.width, titleY, {
-    size: box.width > 150 ? 11 : 10,
+    size: 11,
+    colour: kind === "changes" ? ink : muted,
     align: "right",
   });
 }

@@ -94,8 +94,8 @@ export class Matrices {
    * @param {Spotlight} spotlight
    * @returns {(string | Grid)[]}
    */
-  #fit({ frame, pointed, at, line }) {
-    const centre = pointed?.from === "equations" ? this.stage.player.focus : at;
+  #fit({ frame, pointed, at, focus, line }) {
+    const centre = pointed?.from === "equations" ? focus : at;
     /** @type {(span: Span | null, most: number) => (number | null)[]} */
     const cut = (span, most) =>
       span ? elide(frame.indexes(span), span, centre[span[0]] ?? 0, most) : [0];

@@ -33,7 +33,8 @@ export class Spotlight {
       this.line = this.behind;
     }
 
-    const at = { ...focus, ...pointed?.at };
+    this.focus = { ...frame.data.focus, ...focus };
+    const at = { ...this.focus, ...pointed?.at };
     this.at = this.behind ? within(quantities[this.behind.result], at) : at;
     /** @type {Set<string>} */
     this.cells = new Set();

@@ -35,10 +35,12 @@ function keep(text) {
 export function render(component) {
   const { data, parentElement, setTriggerValue } = component;
   if (data.address) writeAddress(data.address);
-  else if (data.keep) keep(data.keep);
-  else if (parentElement.isConnected) {
-    const address = written || (location.search || "?") + location.hash;
-    setTriggerValue("tab", { address, kept: keep() });
+  else if (data.keep) {
+    keep(data.keep);
+    writeAddress(written);
+  } else if (parentElement.isConnected) {
+    written ||= (location.search || "?") + location.hash;
+    setTriggerValue("tab", { address: written, kept: keep() });
     // A trigger can be lost while Streamlit reconnects. One that arrives takes this off the page.
     setTimeout(() => render(component), RETRY);
   }

@@ -86,6 +86,7 @@
  *
  * @typedef {object} FrameData
  * @property {string} scene
+ * @property {At} focus The indexes to show along axes where none is chosen.
  * @property {Position} position
  * @property {string} at
  * @property {string} check
