@@ -43,10 +43,11 @@ def _rerun(socket: ClientConnection, message: BackMsg, wanted: str) -> Any:
 @contextmanager
 def _session(port: int, address: str) -> Iterator[dict[str, Any]]:
     with connect(f"ws://127.0.0.1:{port}/_stcore/stream", proxy=None) as socket:
-        asking, message = _rerun(socket, BackMsg(), "address"), BackMsg()
+        asking, message = _rerun(socket, BackMsg(), "tab"), BackMsg()
         trigger = message.rerun_script.widget_states.widgets.add()
         trigger.id = f"$$STREAMLIT_INTERNAL_KEY_{asking.id}__events"
-        trigger.json_trigger_value = json.dumps([{"event": "address", "value": address}])
+        tab = {"address": address, "kept": ""}
+        trigger.json_trigger_value = json.dumps([{"event": "tab", "value": tab}])
         yield json.loads(_rerun(socket, message, "stage").json)
 
 
