@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import time
 
 import numpy as np
 import pandas as pd
+from playwright.sync_api import Browser
 
 from benchmarks.driving import Server, Visitor, chromium
-from benchmarks.measuring import seconds, show
+from benchmarks.measuring import show
 
 _RACING = "speed=max&activation=tanh&batch=10&optimizer=sgd&learning_rate=0.03&epochs=10000000"
 _CASES = (("circle", "4,2", 200_000), ("spiral", "8,8,8,8,8,8", 120_000), ("digits", "32", None))
@@ -187,16 +188,31 @@ _SWITCH = """() => {
 }"""
 
 
+# The time of day at which the stage's first frame has been painted.
+_NOTE_FIRST_PICTURE = """window.painted = new Promise((done) => {
+  const look = () =>
+    document.querySelector("[data-epoch]")
+      ? requestAnimationFrame(() => setTimeout(() => done(Date.now() / 1000)))
+      : requestAnimationFrame(look);
+  look();
+})"""
+
+
+def _first_picture(browser: Browser) -> float:
+    with browser.new_page() as page:
+        page.add_init_script(_NOTE_FIRST_PICTURE)
+        began = time()
+        with Server() as server:
+            page.goto(server.url)
+            return float(page.evaluate("window.painted")) - began
+
+
 def main() -> None:
     with chromium() as browser:
-        page = browser.new_page()
-        began = perf_counter()
+        starts = [_first_picture(browser) for _ in range(5)]
+        show("from `matnet serve` to the first picture, median of 5", median(starts), "s", most=3)
+        show("  the slowest of them", max(starts), "s", most=3)
         with Server() as server:
-            started = perf_counter() - began
-            started += seconds(Visitor(page, server.url).open)
-            show("from `matnet serve` to the first picture", started, "s", most=3)
-            page.close()
-
             tasks: list[Callable[[Visitor], None]] = [partial(_case, *case) for case in _CASES]
             for task in [*tasks, _wide, _throttled, _pages]:
                 page = browser.new_page(viewport={"width": 1440, "height": 900})
