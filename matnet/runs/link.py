@@ -69,13 +69,13 @@ def write_link(
         query = [pair for pair in query if pair[0] not in _BULKY]
     if rows and source.content:
         bulk.append(("rows", _to_text(zlib.compress(source.content[: limits.LINK_ROWS_BYTES + 1]))))
-    replayed = position.update
+    fragment, replayed = _pack(bulk), position.update
     if state and state[1].nbytes * 4 / 3 < limits.FRAGMENT_CHARACTERS:
-        packed = [*bulk, ("state", f"{state[0]}~{_to_text(state[1].astype('<f8').tobytes())}")]
-        if len(_pack(packed)) <= limits.FRAGMENT_CHARACTERS:
-            bulk, replayed = packed, position.update - state[0]
-
-    fragment = _pack(bulk)
+        fuller = _pack(
+            [*bulk, ("state", f"{state[0]}~{_to_text(state[1].astype('<f8').tobytes())}")]
+        )
+        if len(fuller) <= limits.FRAGMENT_CHARACTERS:
+            fragment, replayed = fuller, position.update - state[0]
     too_many_rows = rows and len(source.content or b"") > limits.LINK_ROWS_BYTES
     if too_many_rows or len(fragment) > limits.FRAGMENT_CHARACTERS:
         what = "The table is" if rows else "The typed weights and column names are"

@@ -21,7 +21,7 @@ def result(visitor):
 
 
 def accent_pixels(visitor, panel):
-    return visitor.stage.locator(f".{panel} canvas").evaluate(
+    return visitor.stage.locator(f".{panel} canvas").first.evaluate(
         """(canvas) => {
             const { width, height } = canvas;
             const { data } = canvas.getContext("2d").getImageData(0, 30, width, height);

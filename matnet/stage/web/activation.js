@@ -2,16 +2,16 @@
 
 /** @import {Palette} from "./palette.js" */
 /** @import {Spotlight} from "./pointing.js" */
-/** @import {Stage} from "./stage.js" */
 import { Axes } from "./axes.js";
 import { Canvas } from "./canvas.js";
 import { fixed, short } from "./format.js";
 import { within } from "./frame.js";
 
 export class ActivationPlot {
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.canvas = new Canvas("The activation and its slope", () => stage.redraw());
+  #again = () => {};
+
+  constructor() {
+    this.canvas = new Canvas("The activation and its slope", () => this.#again());
     this.root = this.canvas.root;
     this.root.classList.add("activation");
   }
@@ -20,7 +20,9 @@ export class ActivationPlot {
    * @param {Spotlight} spotlight
    * @param {Palette} palette
    */
-  draw({ frame, at }, palette) {
+  draw(spotlight, palette) {
+    this.#again = () => this.draw(spotlight, palette);
+    const { frame, at } = spotlight;
     const { canvas } = this;
     const layer = frame.scene.layers[frame.step.plot ?? 0];
     this.root.hidden = !layer.plot;

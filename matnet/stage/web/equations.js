@@ -25,7 +25,7 @@ export class Equations {
     });
     this.words = el("div", { class: "words" });
     this.matrices = new Matrices(stage);
-    this.plot = new ActivationPlot(stage);
+    this.plot = new ActivationPlot();
     this.sums = el("div", { class: "sums", "data-testid": "sums" });
     const numbers = el("div", { class: "numbers" }, this.matrices.root, this.plot.root, this.sums);
     const asLatex = () => {

@@ -1,18 +1,15 @@
 /** The network: nodes with their values or response maps, and edges coloured by weight. */
 
-/** @import {Frame} from "./frame.js" */
 /** @import {Palette} from "./palette.js" */
 /** @import {Pointed, Spotlight} from "./pointing.js" */
 /** @import {Stage} from "./stage.js" */
 import { Canvas } from "./canvas.js";
 import { el, panel } from "./dom.js";
+import { Flow } from "./graph-flow.js";
 import { GraphLayout } from "./graph-layout.js";
 import { LayerNodes } from "./graph-nodes.js";
 import { GraphTools } from "./graph-tools.js";
 import { Watch } from "./watch.js";
-
-const FLOW_MILLISECONDS = 550;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Graph {
   /** @param {Stage} stage */
@@ -27,7 +24,8 @@ export class Graph {
     this.laidOut = new Watch();
     /** @type {LayerNodes[]} */
     this.layers = [];
-    this.flow = { moment: "", began: 0 };
+    this.flow = new Flow();
+    this.canvas.root.append(this.flow.root);
 
     const { element } = this.canvas;
     element.addEventListener("pointermove", (event) => {
@@ -83,7 +81,7 @@ export class Graph {
     const pattern = Math.min(chosen, frame.scene.sizes.p - 1);
     this.tools.draw(pattern, frame.scene.sizes.p);
     this.#drawEdges(spotlight, this.layout);
-    this.#drawFlow(frame, this.layout);
+    this.flow.draw(frame, this.layout, palette);
     for (const layer of this.layers) layer.draw(spotlight, pattern);
   }
 
@@ -115,22 +113,5 @@ export class Graph {
       canvas.stroke(palette.accent, width + 4);
       canvas.stroke(palette.fill(Math.sign(shade) * (0.3 + 0.7 * Math.abs(shade))), width);
     }
-  }
-
-  /**
-   * Signals travel along the edges that the step uses, once.
-   * @param {Frame} frame
-   * @param {GraphLayout} layout
-   */
-  #drawFlow({ step, data }, layout) {
-    const moment = `${data.at} ${step.name} ${data.probe && data.point}`;
-    if (moment !== this.flow.moment) this.flow = { moment, began: performance.now() };
-    const share = (performance.now() - this.flow.began) / FLOW_MILLISECONDS;
-    if (!step.flow || share >= 1 || stillness.matches) return;
-    for (const edge of layout.edges.filter(({ layer }) => layer === step.edges)) {
-      const { x, y } = layout.along(edge, step.flow > 0 ? share : 1 - share);
-      this.canvas.dot(x, y, layout.curved ? 3 : 1.5, this.canvas.palette.accent);
-    }
-    this.stage.redraw();
   }
 }

@@ -39,6 +39,8 @@ export class Matrices {
     /** @type {{element: HTMLElement, quantity: number, at: At}[]} */
     this.cells = [];
     new ResizeObserver(() => {
+      const { clientWidth, clientHeight } = this.root;
+      if (clientWidth === this.room.width && clientHeight === this.room.height) return;
       this.reset();
       stage.redraw();
     }).observe(this.root);
