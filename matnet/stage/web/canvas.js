@@ -12,7 +12,7 @@ import { el } from "./dom.js";
  * @property {CanvasTextAlign} [align]
  * @property {boolean} [serif]
  * @property {boolean} [bold]
- * @property {boolean} [backed] On a patch of the background, for text over lines.
+ * @property {number} [backing] For text over lines: the opacity of a patch behind it.
  * @property {number} [room] The width past which the text is cut short.
  * @property {number} [turn] In radians.
  */
@@ -92,11 +92,13 @@ export class Canvas {
       context.rotate(style.turn);
       context.translate(-x, -y);
     }
-    if (style.backed) {
+    if (style.backing) {
       const box = context.measureText(shown);
       const [left, height] = [x - box.actualBoundingBoxLeft - 2, (style.size ?? 12) + 1];
       const right = x + box.actualBoundingBoxRight + 2;
-      this.fill({ x: left, y: y - height / 2, width: right - left, height }, palette.backing);
+      context.globalAlpha = style.backing;
+      this.fill({ x: left, y: y - height / 2, width: right - left, height }, palette.paper);
+      context.globalAlpha = 1;
     }
     context.fillStyle = style.colour ?? palette.muted;
     context.fillText(shown, x, y);

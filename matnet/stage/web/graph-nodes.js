@@ -55,7 +55,7 @@ export class LayerNodes {
       this.#labelSignal(spotlight, node, at);
       if (node.afterGap) {
         const middle = (node.y + column.nodes[place - 1].y) / 2;
-        canvas.text("⋮", node.x + column.radius + 4, middle, { backed: true });
+        canvas.text("⋮", node.x + column.radius + 4, middle, { backing: 0.65 });
       }
     }
   }
@@ -134,7 +134,7 @@ export class LayerNodes {
     const serif = !layers[layer].names?.[index];
     const size = Math.floor(Math.min(13, slot - 2));
     /** @type {TextStyle} */
-    const style = { serif, size, backed: true, colour: canvas.palette.ink };
+    const style = { serif, size, backing: 0.65, colour: canvas.palette.ink };
     /** @type {TextStyle} */
     const beside = { ...style, align: "left" };
 
@@ -172,7 +172,7 @@ export class LayerNodes {
     if (signal === null || value === undefined || layout.spacing < 85 || slot < 13) return;
     const symbol = quantities[signal].symbol + subscript(index + frame.scene.firstIndex);
     const text = layout.spacing < 135 ? fixed(value, 4) : `${symbol} = ${fixed(value, 4)}`;
-    const style = { serif: true, backed: true, colour: canvas.palette.accent };
+    const style = { serif: true, backing: 0.94, colour: canvas.palette.accent };
     if (layer === layers.length - 1 && slot >= ROOMY + 45) {
       canvas.text(text, Math.min(x, canvas.width - 42), y - radius - 10, style);
     } else {

@@ -37,7 +37,6 @@ export class Palette {
     this.dark = isDark(paper);
     this.ink = css(ink);
     this.paper = css(paper);
-    this.backing = `rgb(${paper.join(" ")} / 0.94)`;
     this.muted = css(mix(paper, ink, 0.68));
     this.line = css(mix(paper, ink, 0.14));
     this.faint = css(mix(paper, ink, 0.3));
