@@ -61,3 +61,5 @@ def test_an_installed_copy_works_from_any_folder(way, clean, visit, tmp_path):
         }.items():
             visitor.page.get_by_role("link", name=name, exact=True).click()
             expect(visitor.page.get_by_text(words).first).to_be_visible()
+        expect(visitor.page.locator(".katex").first).to_be_visible()
+        visitor.page.close()
