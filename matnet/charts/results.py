@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from matnet.charts.style import ACCENT, GREY, figure, literal
+from matnet.data import wording
 from matnet.expression import Array
 from matnet.runs.evaluation import Evaluation, Part
 from matnet.stage.colours import BLUE, ORANGE
@@ -121,13 +122,12 @@ def _line(x: Sequence[float], y: Sequence[float], name: str) -> go.Scatter:
 
 def _dots(part: Part, x: Array, y: Array) -> go.Scatter:
     shown = slice(None, None, -(-len(x) // _MOST_POINTS))
-    some = f"{len(x[shown]):,} of " * (len(x) > _MOST_POINTS)
     return go.Scatter(
         x=x[shown],
         y=y[shown],
         customdata=part.rows.numbers[shown],
         mode="markers",
         marker={"color": BLUE, "opacity": 0.6},
-        name=f"{some}{len(x):,} {part.name} rows",
+        name=wording.some_of(len(x[shown]), len(x), f"{part.name} row"),
         hovertemplate="row %{customdata}: %{x:.5g}, %{y:.5g}<extra></extra>",
     )

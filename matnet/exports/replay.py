@@ -12,7 +12,7 @@ from matnet import limits
 from matnet.equations.notations import NOTATIONS
 from matnet.runs.position import EPOCH, START, UPDATE, Position, step_names
 from matnet.runs.run import Run
-from matnet.runs.work import SLICE_SECONDS, Work
+from matnet.runs.work import SLICE_SECONDS, Work, part
 from matnet.stage import assets
 from matnet.stage.camera import Camera, Reel
 from matnet.stage.packing import Json, Packer
@@ -95,13 +95,15 @@ class _Recorder:
             yield done
             if stopped:
                 break
-        moments = self._plan(end)
-        for index, position in enumerate(moments):
-            while not run.seek(position.update, seconds=SLICE_SECONDS):
-                yield done + (1 - done) * index / len(moments)
-            self._shoot(self._reels, position)
-            yield done + (1 - done) * (index + 1) / len(moments)
+        yield from part(self._shoot_all(self._plan(end)), done, 1 - done)
         return self._html()
+
+    def _shoot_all(self, moments: list[Position]) -> Work[None]:
+        for index, position in enumerate(moments):
+            while not self._run.seek(position.update, seconds=SLICE_SECONDS):
+                yield index / len(moments)
+            self._shoot(self._reels, position)
+            yield (index + 1) / len(moments)
 
     def _html(self) -> str:
         # A module that is its own address has no folder to import from.
@@ -126,7 +128,7 @@ class _Recorder:
         epochs = np.linspace(0, last_epoch, count + 1).round().astype(int).tolist()
 
         first = range(min(run.per_epoch, 4))
-        spread = [epochs[len(epochs) * part // 8] * run.per_epoch for part in range(1, 8)]
+        spread = [epochs[len(epochs) * eighth // 8] * run.per_epoch for eighth in range(1, 8)]
         wanted = dict.fromkeys([self._position.update, *first, *spread])
         affordable = min(_MOST_UPDATES, max(1, int(allowance / self._size_of(self._steps(0)))))
         self._stepped = [update for update in wanted if update <= end][:affordable]

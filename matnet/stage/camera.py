@@ -40,6 +40,10 @@ class Reel:
     frames: list[Json] = field(default_factory=list)
     scenes: dict[str, Scene] = field(default_factory=dict)
 
+    def chosen(self, axis: str, size: int) -> int:
+        """The index in focus along an axis of this size."""
+        return min(self.focus.get(axis, 0), size - 1)
+
 
 class Camera:
     def __init__(self, run: Run) -> None:
@@ -78,7 +82,7 @@ class Camera:
         step = self.walk(reel.notation).shown(position)
         frame = self._frame(reel, position, step, moment, weights, full=not moving)
         rows = self.run.timeline.recipe.schedule.take(position.update)
-        row = int(rows[min(reel.focus.get(PATTERNS, 0), len(rows) - 1)])
+        row = int(rows[reel.chosen(PATTERNS, len(rows))])
         reel.frames.append(frame | {"row": row, "point": self._point(row)})
         return position
 
@@ -142,9 +146,9 @@ class Camera:
         scene = self._scene_of(reel.notation, moment.record)
         reel.scenes[scene.key] = scene
         windows = frames.windows_for(scene, reel.focus)
-        output = min(reel.focus.get(str(run.network.depth), 0), run.network.sizes[-1] - 1)
+        output = reel.chosen(str(run.network.depth), run.network.sizes[-1])
         done, inputs = position.updates_done, moment.record.inputs
-        pattern = inputs[:, min(reel.focus.get(PATTERNS, 0), inputs.shape[1] - 1)]
+        pattern = inputs[:, reel.chosen(PATTERNS, inputs.shape[1])]
         return {
             # Until another is chosen, the sums are about an input that makes a difference.
             "focus": {"0": next(node for node in windows["0"] if pattern[node])},

@@ -16,6 +16,8 @@ from matnet.runs.position import COST, EPOCH, UPDATE, step_names
 from matnet.stage.packing import Json
 
 _PLOTTED = np.linspace(-4, 4, 81)
+_SIGNS = {"transposed": "ᵀ", "sum": "Σ", "bias": "bias", "why": "Chain rule: "}
+"""What both notations write alike."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Scene:
         self.json: Json = {
             "key": self.key,
             "firstIndex": script.first_index,
+            "signs": _SIGNS,
             "loss": script.loss,
             "algorithms": script.algorithms,
             "sizes": self.sizes,
@@ -79,7 +82,7 @@ class Scene:
         if index and activation is not SOFTMAX:
             values = activation(_PLOTTED)
             described["plot"] = {
-                "name": layer.function,
+                "names": [layer.function, f"{layer.function}′"],
                 "x": _PLOTTED.round(3).tolist(),
                 "value": values.round(3).tolist(),
                 "slope": activation.slope(values).round(3).tolist(),

@@ -15,6 +15,7 @@ from matnet.errors import UserError
 
 _FUNCTIONS = ("activation", "output_activation", "loss")
 _Nodes = Annotated[int, Field(ge=1, le=limits.EXERCISE_NODES)]
+_Sizes = Annotated[tuple[_Nodes, ...], Field(min_length=2, max_length=limits.EXERCISE_NODES)]
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,7 @@ class Choice:
     """Which exercise is on the desk."""
 
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 1
-    sizes: Annotated[tuple[_Nodes, ...], Field(min_length=2, max_length=limits.EXERCISE_NODES)] = (
-        2,
-        2,
-        2,
-    )
+    sizes: _Sizes = (2, 2, 2)
     typed: Exercise | None = None
     use_typed: bool = False
     activation: str = Exercise.activation

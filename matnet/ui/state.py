@@ -18,7 +18,7 @@ def workspace() -> Workspace:
 
 
 def desk() -> Desk:
-    found: Desk = st.session_state.setdefault("desk", Desk())
+    found: Desk = st.session_state["desk"]
     return found
 
 

@@ -28,7 +28,7 @@ export class ActivationPlot {
     this.root.hidden = !layer.plot;
     if (!layer.plot || !canvas.begin(palette)) return;
 
-    const { name, x, value, slope, arrays } = layer.plot;
+    const { names, x, value, slope, arrays } = layer.plot;
     const [first, last] = [x[0], x[x.length - 1]];
     const box = { x: 20, y: 30, width: canvas.width - 26, height: canvas.height - 46 };
     const [low, high] = [Math.min(0, ...value), Math.max(...value)].map(Math.round);
@@ -48,7 +48,7 @@ export class ActivationPlot {
 
     const node = within(frame.scene.quantities[layer.values], at);
     const [sum, ...marked] = arrays.map((key) => frame.value(key, node) ?? Number.NaN);
-    const labels = [name, `${name}′`].map(
+    const labels = names.map(
       (symbol, index) => `${symbol}(${fixed(sum, 2)}) = ${fixed(marked[index], 3)}`,
     );
     canvas.element.ariaLabel = `The activation and its slope: ${labels.join(", ")}`;

@@ -98,7 +98,9 @@ export class Equations {
     /** @type {(id: number, transposed?: boolean) => Node | string} */
     const symbol = (id, transposed) => {
       const { symbol, rows, columns } = scene.quantities[id];
-      return rows || columns ? el("b", {}, symbol + (transposed ? "ᵀ" : "")) : symbol;
+      return rows || columns
+        ? el("b", {}, symbol + (transposed ? scene.signs.transposed : ""))
+        : symbol;
     };
     const formulas = step.lines.map((line, index) => {
       const right = line.pieces.map((piece) =>
@@ -127,7 +129,7 @@ export class Equations {
     ]);
     const title = "The marked factors are gathered so far.";
     this.words.append(
-      el("p", { class: "why", title }, el("small", {}, "Chain rule: "), derivative, ...marked),
+      el("p", { class: "why", title }, el("small", {}, scene.signs.why), derivative, ...marked),
     );
   }
 }

@@ -73,9 +73,17 @@ export class Frame {
    * @param {number} index
    */
   nodeSymbol(layer, index) {
-    const { layers, quantities, firstIndex } = this.scene;
-    if (index === layers[layer].nodes) return "bias";
-    return quantities[layers[layer].values].symbol + subscript(index + firstIndex);
+    const { nodes, values } = this.scene.layers[layer];
+    return index === nodes ? this.scene.signs.bias : this.indexed(values, index);
+  }
+
+  /**
+   * The symbol of one element of a vector.
+   * @param {number} id
+   * @param {number} index
+   */
+  indexed(id, index) {
+    return this.scene.quantities[id].symbol + subscript(index + this.scene.firstIndex);
   }
 
   /**

@@ -5,7 +5,7 @@
 /** @import {Spotlight} from "./pointing.js" */
 /** @import {At} from "./types.js" */
 import { Sheet } from "./canvas.js";
-import { fixed, rough, subscript, whole } from "./format.js";
+import { fixed, rough, whole } from "./format.js";
 import { ROOMY } from "./graph-layout.js";
 
 /** A circle of this radius has its value written inside. */
@@ -166,11 +166,11 @@ export class LayerNodes {
   #labelSignal({ frame }, { index, x, y }, at) {
     const { canvas, layer, layout } = this;
     const { radius, slot } = this.column;
-    const { layers, quantities } = frame.scene;
+    const { layers } = frame.scene;
     const { signal } = layers[layer];
     const value = frame.value(frame.shown(signal), at);
     if (signal === null || value === undefined || layout.spacing < 85 || slot < 13) return;
-    const symbol = quantities[signal].symbol + subscript(index + frame.scene.firstIndex);
+    const symbol = frame.indexed(signal, index);
     const text = layout.spacing < 135 ? fixed(value, 4) : `${symbol} = ${fixed(value, 4)}`;
     const style = { serif: true, backing: 0.94, colour: canvas.palette.accent };
     if (layer === layers.length - 1 && slot >= ROOMY + 45) {

@@ -169,7 +169,7 @@ export class Matrices {
       );
       const grid = el("div", { class: "grid" }, ...cells);
       grid.style.gridTemplate = `${tracks(rows, height, GAP.height)} / ${tracks(columns, width, GAP.width)}`;
-      const symbol = quantity.symbol + (piece.transposed ? "ᵀ" : "");
+      const symbol = quantity.symbol + (piece.transposed ? frame.scene.signs.transposed : "");
       const kind = line && part === parts.at(-1) ? "result" : "operand";
       return el(
         "figure",

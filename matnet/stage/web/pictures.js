@@ -4,7 +4,7 @@
 /** @import {Range} from "./types.js" */
 import { Axes } from "./axes.js";
 import { Canvas, contains, Sheet } from "./canvas.js";
-import { subscript, whole } from "./format.js";
+import { whole } from "./format.js";
 import { Watch } from "./watch.js";
 
 const MARGIN = 32;
@@ -107,18 +107,15 @@ export class Pictures {
    * @param {Frame} frame
    * @param {Axes} axes
    */
-  #points({ scene, data }, axes) {
+  #points(frame, axes) {
+    const { scene, data } = frame;
     const { still } = this;
     const { palette, width, height } = this.canvas;
     const { panel } = scene;
     if (!this.drawn.changed(panel, palette, width, height, data.panel.output)) return still.element;
     Object.assign(still, { width, height }).begin(palette);
     const generic = !scene.layers[0].names && panel.kind === "surface";
-    const { symbol } = scene.quantities[scene.layers[0].values];
-    axes.label(
-      still,
-      generic ? [0, 1].map((i) => symbol + subscript(i + scene.firstIndex)) : panel.names,
-    );
+    axes.label(still, generic ? [0, 1].map((node) => frame.nodeSymbol(0, node)) : panel.names);
     still.outline(axes.box, palette.line);
     const radius = panel.train.length > 20 ? 2.6 : 6.5;
     for (const [rows, rim] of /** @type {const} */ ([

@@ -60,7 +60,7 @@ function symbols(spotlight, pieces, at) {
       return inside ? symbols(spotlight, piece.body, at) : [piece.otherwise];
     }
     const body = symbols(spotlight, piece.body, { ...at, [piece.sum[0]]: piece.letter });
-    return ["Σ", el("sub", {}, piece.letter), " ", ...body];
+    return [spotlight.frame.scene.signs.sum, el("sub", {}, piece.letter), " ", ...body];
   });
 }
 

@@ -46,7 +46,7 @@
  * @property {number[]} weights
  * @property {number[]} changes
  * @property {string[] | null} [names]
- * @property {{name: string, x: number[], value: number[], slope: number[], arrays: string[]}} [plot]
+ * @property {{names: string[], x: number[], value: number[], slope: number[], arrays: string[]}} [plot]
  *
  * @typedef {object} PanelScene
  * @property {"surface" | "fit" | "confusion" | "scatter"} kind
@@ -65,6 +65,7 @@
  * @typedef {object} Scene
  * @property {string} key
  * @property {number} firstIndex
+ * @property {{transposed: string, sum: string, bias: string, why: string}} signs
  * @property {string} loss
  * @property {Record<string, Record<string, string>>} algorithms
  * @property {At} sizes
