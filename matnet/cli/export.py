@@ -18,11 +18,6 @@ def export(run_file: str, out: str, data: str | None) -> None:
     check_out(out, saved.file.data.digest)
     if ending != formats.REPLAY:
         formats.export(saved, out)
-        if ending == ".onnx":
-            from matnet.exports.onnx_model import spelling_note
-
-            if note := spelling_note(saved):
-                click.echo(f"Note: {note}", err=True)
         return
     from matnet.exports.replay import contents
 

@@ -32,10 +32,10 @@ def sorted_labels(labels: Iterable[str]) -> tuple[str, ...]:
 def label_indexes(cells: Cells, known: Sequence[str]) -> Places:
     """Each cell's place among the known labels, or -1. "Yes" finds "yes", and "1.0" finds "1"."""
     exact = {label: place for place, label in enumerate(known)}
-    keys = [*map(_loose_key, known)]
+    keys = [*map(loose_key, known)]
     counts = Counter(keys)
     loose = {key: place for place, key in enumerate(keys) if counts[key] == 1}
-    places = [exact.get(each, loose.get(_loose_key(each), -1)) for each in cells.labels.tolist()]
+    places = [exact.get(each, loose.get(loose_key(each), -1)) for each in cells.labels.tolist()]
     return np.array([-1, *places], dtype=np.intp)[cells.codes()]
 
 
@@ -45,7 +45,8 @@ def marked_numbers(marks: Iterable[str]) -> list[float]:
     return [*filter(math.isfinite, found)]
 
 
-def _loose_key(label: str) -> float | str:
+def loose_key(label: str) -> float | str:
+    """Like `label_key`, but a final period does not count, and a number stands for its value."""
     key = label_key(label).removesuffix(".")
     number = _number(key.replace(",", "."), math.nan)
     return key if math.isnan(number) else number

@@ -2,18 +2,17 @@
 
 import json
 from collections.abc import Callable
-from itertools import count, product
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from matnet import limits
 from matnet.data import CategoryInput, DerivedInput, NumberInput, Preparation, wording
-from matnet.data.cells import Cells
-from matnet.data.labels import label_indexes
 from matnet.data.preparation import LEAST_SHARE, Input
 from matnet.engine.activations import LEAK
 from matnet.errors import UserError, optional
+from matnet.exports.spellings import category_patterns
 from matnet.expression import ROUNDING
 from matnet.reading.frames import typed_labels
 from matnet.runs.model import Model
@@ -23,7 +22,7 @@ with optional("onnx", "The ONNX export"):
 
 _PREDICTION, _PROBABILITIES = "prediction", "probabilities"
 # Fixed, since the library's newest versions are often ahead of the runtimes'.
-_IR_VERSION, _OPSET, _ML_DOMAIN, _ML_OPSET = 8, 17, "ai.onnx.ml", 2
+_IR_VERSION, _OPSET = 9, 20
 
 
 class _Graph:
@@ -74,17 +73,6 @@ def check_onnx(model: Model) -> None:
         )
 
 
-def spelling_note(model: Model) -> str:
-    """Where the ONNX model can answer differently from matnet. Empty if it has no categories."""
-    names = [each.name for each in model.preparation.inputs if isinstance(each, CategoryInput)]
-    if not names:
-        return ""
-    return (
-        f"Trim the values of {wording.names(names)}, and spell them as in training. The ONNX "
-        "model takes an unusual spelling for an unseen category, and gives no warning."
-    )
-
-
 def onnx_model(model: Model) -> bytes:
     check_onnx(model)
     preparation, network = model.preparation, model.network
@@ -102,13 +90,9 @@ def onnx_model(model: Model) -> bytes:
     inputs = [_declared(each.name, kinds[each.kind], 1) for each in preparation.column_inputs]
     outputs = _answers(op, values, preparation)
     graph = helper.make_graph(op.nodes, "matnet", inputs, outputs, op.constants)
-    opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_ML_DOMAIN, _ML_OPSET)]
+    opsets = [helper.make_opsetid("", _OPSET)]
     made = helper.make_model(
-        graph,
-        ir_version=_IR_VERSION,
-        opset_imports=opsets,
-        producer_name="matnet",
-        doc_string=spelling_note(model),
+        graph, ir_version=_IR_VERSION, opset_imports=opsets, producer_name="matnet"
     )
     about = {"targets": preparation.targets, "classes": _labels(preparation).tolist() or None}
     helper.set_model_props(made, {name: json.dumps(value) for name, value in about.items()})
@@ -120,17 +104,11 @@ def _declared(name: str, kind: int, *shape: int) -> ValueInfoProto:
 
 
 def _column(op: _Graph, each: NumberInput | CategoryInput, preparation: Preparation) -> str:
-    """Places among the categories, or numbers with the average for a missing one."""
+    """Which categories a cell matches, or its number with the average for a missing one."""
     if isinstance(each, CategoryInput):
-        places = _spellings(each.categories)
-        return op(
-            "LabelEncoder",
-            each.name,
-            domain=_ML_DOMAIN,
-            keys_strings=list(places),
-            values_int64s=list(places.values()),
-            default_int64=-1,
-        )
+        patterns = category_patterns(each.categories)
+        matches = (op("RegexFullMatch", each.name, pattern=pattern) for pattern in patterns)
+        return op("Cast", op("Concat", *matches, axis=1), to=TensorProto.DOUBLE)
     # NaN fails every comparison.
     present = op("LessOrEqual", op("Abs", each.name), limits.NUMBER_SIZE)
     for code in preparation.missing_codes(each):
@@ -138,27 +116,11 @@ def _column(op: _Graph, each: NumberInput | CategoryInput, preparation: Preparat
     return op("Where", present, each.name, each.fill)
 
 
-def _spellings(categories: tuple[str, ...]) -> dict[str, int]:
-    """ONNX compares strings exactly, so it gets a list of the usual ones that matnet matches."""
-    stems = (label.removesuffix(".0").removesuffix(".") for label in categories)
-    stems = (each for stem in stems for each in (stem, stem.lstrip("0")))
-    words = [*categories, *(stem + ending for stem in stems for ending in ("", ".", ".0"))]
-    cases = (str, str.lower, str.upper, str.title, str.capitalize)
-    forms = (case(word) for word in words for case in cases)
-    written = np.array(list(dict.fromkeys(forms)), dtype=object)
-    places = label_indexes(Cells("label", np.arange(float(len(written))), written), categories)
-    known = [
-        (form, place) for form, place in zip(written, places.tolist(), strict=True) if place >= 0
-    ]
-    padded = product(("", " "), known, ("", " "))
-    return {before + form + after: place for before, (form, place), after in padded}
-
-
 def _nodes(op: _Graph, each: Input, columns: dict[str, str]) -> str:
     if isinstance(each, CategoryInput):
-        # Place -1 is the last row, which holds the fill.
-        patterns = each.encoded(np.array([*range(len(each.categories)), -1]))
-        return op("Gather", patterns, op("Squeeze", columns[each.name], np.array([1], np.int64)))
+        # A cell that matches nothing gets the fill, and a match trades that for its own nodes.
+        nodes, fill = each.encoded(np.arange(len(each.categories))), np.array(each.fill)
+        return op("Gemm", columns[each.name], nodes - fill, fill)
     if isinstance(each, DerivedInput):
         value, *factors = (columns[name] for name in each.of)
         for factor in factors:

@@ -1,4 +1,6 @@
 import json
+import unicodedata
+from functools import partial
 
 import numpy as np
 import onnx
@@ -115,10 +117,29 @@ def test_the_command_writes_one_input_per_column(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("inputs", [["town", "_0"], ["_0"]])
-def test_the_export_says_which_columns_must_be_spelled_as_in_training(tmp_path, inputs):
-    save(Run(TABLE, target="kind", inputs=inputs), tmp_path / "run.json")
-    paths = [str(tmp_path / name) for name in ("run.json", "model.onnx")]
-    said = CliRunner().invoke(main, ["export", *paths]).stderr
-    for text in (said, onnx.load(paths[1]).doc_string):
-        assert ('Trim the values of "town"' in text) == ("town" in inputs)
+LABELS = [
+    ["New York", "Köln", "Straße", "Kassel", "St. Gallen", "a-b (c)*", "[x]^\\", "Inc.", "İzmir"],
+    ["ΟΔΟΣ", "Москва", "ガス", "서울", "m²", "😀 ok", "Việt"],
+    ["07", "0", "-3", "0.5", "2.25", "10", "3+"],
+    ["Tt", "tt", "TT", "other"],
+]
+RESPELLINGS = [
+    *(str.upper, str.lower, str.swapcase, str.title),
+    *(partial(unicodedata.normalize, form) for form in ("NFD", "NFKC")),
+    lambda text: f"  {text}\t",
+    lambda text: text.replace(" ", "\xa0 "),
+    lambda text: text.replace("k", "ｋ").replace("ss", "ß").replace("ガ", "ｶﾞ"),
+    *(lambda text, end=end: text + end for end in (".", ".0", "0", ",00", "x")),
+    *(lambda text, start=start: start + text for start in ("0", "+", "-")),
+    lambda text: text[1:],
+]
+
+
+@pytest.mark.parametrize("labels", LABELS)
+def test_every_respelling_of_a_category_gets_matnets_answer(labels):
+    random = np.random.RandomState(0)
+    table = pd.DataFrame({"label": labels * 6, "size": random.rand(6 * len(labels))})
+    run = Run(table.assign(y=random.rand(len(table))), inputs=["label", "size"])
+    assert len(run.dataset.preparation.inputs[0].categories) == len(labels)
+    cells = [second(first(x)) for x in labels for first in RESPELLINGS for second in RESPELLINGS]
+    assert_agrees(run, pd.DataFrame({"label": cells, "size": 0.5}))

@@ -48,7 +48,7 @@ def save(evaluation: Evaluation) -> None:
     with fourth:
         label = "Download an ONNX model"
         try:
-            from matnet.exports.onnx_model import check_onnx, onnx_model, spelling_note
+            from matnet.exports.onnx_model import check_onnx, onnx_model
 
             check_onnx(model)
         except UserError as error:
@@ -57,8 +57,6 @@ def save(evaluation: Evaluation) -> None:
         else:
             about = "For ONNX Runtime and other tools. It takes the table's own columns."
             download(label, ".onnx", lambda: onnx_model(model), about)
-            if note := spelling_note(model):
-                st.caption(plain(note))
 
 
 def open_one() -> None:
