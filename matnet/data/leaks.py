@@ -1,4 +1,4 @@
-"""Inputs that give the target away: one, or two together, that predict it almost exactly.
+"""Inputs that give the target away: one, or several together, that predict it almost exactly.
 
 A strong input leaves some error, as a petal's width does of an iris's species. One that leaves
 none was most likely made from the target, or the target from it.
@@ -23,10 +23,13 @@ _FEWEST_ROWS = 20
 _FEWEST_UNUSUAL = 10
 """Rows without the commonest target. Fewer can match some input by chance."""
 _ROWS_PER_VALUE = 5
+_MOST_BLANKS = 0.2
 _MISTAKES_LEFT = 0.03
 """As a share of the mistakes made by always answering the commonest class."""
-_VARIANCE_LEFT = {1: 1e-3, 2: 1e-4}
-"""As a share of the target's variance, for one input and for two."""
+_VARIANCE_LEFT, _VARIANCE_LEFT_BY_SEVERAL = 1e-3, 1e-4
+"""As a share of the target's variance."""
+_WIDEST_GAP = 0.25
+"""In standard deviations. Classes that lie further apart on an input are just easy to tell."""
 _ORDER_LEFT = 0.005
 """As a share of the variance of its ranks. One far-off row must not make a fit look exact."""
 
@@ -65,8 +68,11 @@ def _leak(schema: Schema, rows: Places, name: str) -> Leak | None:
     alone = [
         each
         for each, column in inputs.items()
-        if _tells(column.take(rows[sample]), target.take(sample))
-        and _tells(column.take(rows), target)
+        if any(
+            gives(column.take(rows[sample]), target.take(sample))
+            and gives(column.take(rows), target)
+            for gives in (_tells, _is_cut_into)
+        )
     ]
     formulas = []
     # Classes that were written as numbers can follow a formula too.
@@ -76,7 +82,8 @@ def _leak(schema: Schema, rows: Places, name: str) -> Leak | None:
     alone += [names[0] for names in formulas if len(names) == 1]
     if alone:
         return Leak(name, tuple(dict.fromkeys(alone)), together=False)
-    return Leak(name, formulas[0], together=True) if formulas and len(schema.inputs) > 2 else None
+    together = next((names for names in formulas if len(names) < len(inputs)), None)
+    return Leak(name, together, together=True) if together else None
 
 
 def _is_varied(target: Array) -> bool:
@@ -93,7 +100,7 @@ def _tells(column: Cells, target: Cells) -> bool:
     if target.kind == "number":
         values = target.values
         means = np.bincount(codes, values) / np.bincount(codes)
-        close = (values - means[codes]).var() < _VARIANCE_LEFT[1] * values.var()
+        close = (values - means[codes]).var() < _VARIANCE_LEFT * values.var()
         return bool(close) and _keeps_order(means[codes], values)
     actual = target.codes()
     classes = actual.max() + 1
@@ -103,29 +110,80 @@ def _tells(column: Cells, target: Cells) -> bool:
     return bool(mistakes <= allowed)
 
 
+def _is_cut_into(column: Cells, target: Cells) -> bool:
+    """Whether the classes are stretches of one input, as pass and fail are of a score."""
+    if column.kind == "label" or target.kind != "label":
+        return False
+    order = np.argsort(column.values)[: len(column.present)]
+    values, classes = column.values[order], target.values[order]
+    gaps = np.diff(values)[np.diff(classes) != 0]
+    if len(gaps) >= len(np.unique(classes)) or not _is_varied(classes):
+        return False
+    return bool(gaps.min() > 0 and np.median(gaps) < _WIDEST_GAP * values.std())
+
+
 def _ranks(values: Array) -> Array:
     """From 1. Equal values share their average rank, and a blank stays blank."""
     _, levels, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.where(np.isnan(values), np.nan, (counts.cumsum() - (counts - 1) / 2)[levels])
 
 
-_SCALES: tuple[tuple[Callable[[Array], Array], tuple[int, ...]], ...] = (
-    (lambda table: table, (1, 2)),  # other units, sums and differences
-    (lambda table: np.log(np.where(table > 0, table, np.nan)), (2,)),  # products and ratios
-    (lambda table: np.apply_along_axis(_ranks, 0, table), (1,)),  # any rising or falling curve
+_Suspects = Iterator[tuple[int, ...]]
+_Search = Callable[[Array], _Suspects]
+"""From a table whose last column is the target, to the columns that it may be a formula of."""
+
+
+def _best_columns(table: Array) -> _Suspects:
+    values = _standardised(table)
+    correlations = values[:, :-1].T @ values[:, -1]
+    return ((at,) for at in np.argsort(-np.abs(correlations))[:_MOST_SUSPECTS])
+
+
+def _best_pairs(table: Array) -> _Suspects:
+    """By R², which for a pair is r₁² + (r₂ − r₁ r₁₂)² / (1 − r₁₂²)."""
+    values = _standardised(table)
+    inputs = values[:, :-1]
+    if inputs.shape[1] < 2:
+        return
+    alone, between = inputs.T @ values[:, -1], inputs.T @ inputs
+    first = alone[:, np.newaxis]
+    explained = first**2 + (alone - first * between) ** 2 / np.maximum(1 - between**2, 1e-9)
+    np.fill_diagonal(explained, -1)
+    partners = explained.argmax(axis=1)
+    for at in np.argsort(-explained.max(axis=1))[:_MOST_SUSPECTS]:
+        yield tuple(sorted((at, partners[at])))
+
+
+def _all_terms(table: Array) -> _Suspects:
+    """The columns that count when all are fitted at once. Those with many blanks are left out."""
+    columns = np.flatnonzero(np.isnan(table[:, :-1]).mean(axis=0) < _MOST_BLANKS)
+    values = _standardised(_full_rows(table[:, [*columns, -1]]))
+    if 0 < _ROWS_PER_VALUE * len(columns) <= len(values):
+        weights = np.linalg.lstsq(values[:, :-1], values[:, -1], rcond=None)[0]
+        if len(terms := columns[weights**2 > _VARIANCE_LEFT_BY_SEVERAL / 10]) > 2:
+            yield tuple(terms)
+
+
+_SCALES: tuple[tuple[Callable[[Array], Array], tuple[_Search, ...]], ...] = (
+    # Other units, sums and differences.
+    (lambda table: table, (_best_columns, _best_pairs, _all_terms)),
+    # Products and ratios.
+    (lambda table: np.log(np.where(table > 0, table, np.nan)), (_best_pairs, _all_terms)),
+    # Any rising or falling curve.
+    (lambda table: np.apply_along_axis(_ranks, 0, table), (_best_columns,)),
 )
-"""Each scale on which a formula is a straight line, and how many inputs it may take there."""
+"""Each scale on which a formula is a straight line, and the ways to look for its inputs there."""
 
 
 def _formulas(
     inputs: dict[str, Array], target: Array, rows: Places, sample: Places
 ) -> Iterator[tuple[str, ...]]:
-    """The inputs, alone or in pairs, of which the target is a simple formula in these rows."""
+    """The inputs, alone or together, of which the target is a simple formula in these rows."""
     names, columns = list(inputs), [*inputs.values(), target]
     sampled = np.array([column[sample] for column in columns]).T
-    for scale, counts in _SCALES:
+    for scale, searches in _SCALES:
         scaled = scale(sampled)
-        for suspects in _suspects(scaled, counts):
+        for suspects in (each for search in searches for each in search(scaled)):
             if _fits(_full_rows(scaled[:, [*suspects, -1]])):
                 whole = np.array([columns[at][rows] for at in (*suspects, -1)]).T
                 known = _full_rows(scale(_full_rows(whole)))
@@ -135,24 +193,6 @@ def _formulas(
 
 def _full_rows(table: Array) -> Array:
     return np.asarray(table[~np.isnan(table).any(axis=1)])
-
-
-def _suspects(table: Array, counts: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """The columns, and the pairs of them, that come closest to the last one by least squares."""
-    values = _standardised(table)
-    inputs = values[:, :-1]
-    alone = inputs.T @ values[:, -1]
-    if 1 in counts:
-        yield from ((at,) for at in np.argsort(-np.abs(alone))[:_MOST_SUSPECTS])
-    if 2 in counts and len(alone) > 1:
-        # R² of a pair is r₁² + (r₂ − r₁ r₁₂)² / (1 − r₁₂²).
-        between = inputs.T @ inputs
-        first = alone[:, np.newaxis]
-        explained = first**2 + (alone - first * between) ** 2 / np.maximum(1 - between**2, 1e-9)
-        np.fill_diagonal(explained, -1)
-        partners = explained.argmax(axis=1)
-        best = np.argsort(-explained.max(axis=1))[:_MOST_SUSPECTS]
-        yield from (tuple(sorted((at, partners[at]))) for at in best)
 
 
 def _standardised(values: Array) -> Array:
@@ -171,7 +211,8 @@ def _fits(table: Array) -> bool:
     values = _standardised(table)
     inputs, target = values[:, :-1], values[:, -1]
     fitted = inputs @ np.linalg.lstsq(inputs, target, rcond=None)[0]
-    close = (target - fitted).var() < _VARIANCE_LEFT[inputs.shape[1]] * target.var()
+    allowed = _VARIANCE_LEFT if inputs.shape[1] == 1 else _VARIANCE_LEFT_BY_SEVERAL
+    close = (target - fitted).var() < allowed * target.var()
     return bool(close) and _keeps_order(fitted, target)
 
 

@@ -9,7 +9,7 @@ from tests.data.frames import frame
 
 RANDOM = np.random.RandomState(0)
 TABLE = pd.DataFrame(RANDOM.uniform(1, 90, (200, 4)).round(2), columns=list("abcd"))
-A, B = TABLE.a, TABLE.b
+A, B, C = TABLE.a, TABLE.b, TABLE.c
 NOISE, ILL = RANDOM.normal(size=200), RANDOM.rand(200) < 0.3
 LABEL = np.where(ILL, "ill", "well")
 
@@ -22,6 +22,12 @@ LABEL = np.where(ILL, "ill", "well")
         ({"y": A + B}, "ab"),
         ({"y": (A * B).round(2)}, "ab"),
         ({"y": A - B, "a": A.mask(NOISE > 1.5)}, "ab"),
+        ({"y": A + B + C}, "abc"),
+        ({"y": (0.2 * A + 0.3 * B + 0.5 * C).round(1), "d": TABLE.d.where(ILL)}, "abc"),
+        ({"y": (A * B * C).round(), "e": NOISE}, "abc"),
+        ({"y": np.where(A > 45, "pass", "fail")}, "a"),
+        ({"y": np.where(A > 45, 1, 0), "a": A.mask(NOISE > 1.5)}, "a"),
+        ({"y": pd.cut(A, [0, 30, 50, 70, 99], labels=list("DCBA"))}, "a"),
         ({"y": A, "e": 2 * A}, "ae"),
         ({"y": LABEL, "e": np.where(ILL, "ward", "home")}, "e"),
         ({"y": LABEL, "e": A * ILL}, "e"),
@@ -32,7 +38,7 @@ LABEL = np.where(ILL, "ill", "well")
 def test_inputs_that_tell_the_target_exactly_are_named(schema_of, columns, named):
     (leak,) = leaks(schema_of(TABLE.assign(**columns), target="y"))
     assert sorted(leak.inputs) == list(named)
-    assert leak.together == (named == "ab")
+    assert leak.together == named.startswith("ab")
 
 
 @pytest.mark.parametrize(
@@ -40,8 +46,10 @@ def test_inputs_that_tell_the_target_exactly_are_named(schema_of, columns, named
     [
         TABLE.assign(y=A + 3 * NOISE),
         TABLE.assign(y=A + B + NOISE),
-        TABLE.assign(y=A + B + TABLE.c),
-        TABLE.assign(y=np.where(A > 45, "high", "low")),
+        TABLE.assign(y=A + B + C + 2 * NOISE),
+        TABLE.assign(y=np.where(A + 5 * NOISE > 45, "high", "low")),
+        TABLE.assign(y=LABEL, e=NOISE + 9 * ILL),
+        TABLE.assign(y=TABLE.sum(axis=1)),
         TABLE[["a", "b"]].assign(y=A + B),
         TABLE[["a"]].assign(y=2 * A),
         TABLE.assign(y=A + 9 * NOISE).mul([1] * 199 + [1000], axis=0),
