@@ -46,10 +46,11 @@ bench: .venv/.dev browser
 picture: .venv/.dev browser
 	$(BIN)/python -m benchmarks.picture
 
-# The tests drive the Chromium on PATH, or else Playwright's own.
+# The tests drive the Chromium on PATH, best its headless shell, or else Playwright's own.
 browser: .venv/.dev
-	@command -v chromium >/dev/null \
-		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
+	@command -v chromium-headless-shell >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium chromium-headless-shell; } \
+		|| command -v chromium >/dev/null \
 		|| $(BIN)/playwright install chromium
 
 $(BIN)/python:

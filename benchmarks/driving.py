@@ -154,9 +154,10 @@ def documented_site(port: int, replicas: Sequence[int]) -> str:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(shell: bool = False) -> Iterator[Browser]:
+    """The headless `shell` has no tabs or toolbar, whose drawing doubles the cost of a visitor."""
     with sync_playwright() as playwright:
-        path = shutil.which("chromium")
+        path = (shell and shutil.which("chromium-headless-shell")) or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield browser
         browser.close()

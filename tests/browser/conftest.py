@@ -64,7 +64,7 @@ def either_host(request):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as running:
+    with chromium(shell=True) as running:
         yield running
 
 
