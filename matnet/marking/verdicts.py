@@ -77,7 +77,7 @@ class _Answer:
     def may_come_from(self, working: Working, cells: Cells) -> bool:
         """Whether these cells may be its result: all rounded, or all cut off at the very end."""
         result = working.result(self.question)
-        if result.meets(self.rounded_from)[cells].all():
+        if result.meets(self.possible if working.cuts_off else self.rounded_from)[cells].all():
             return True
         if not result.meets(self.cut_from)[cells].all():
             return False
@@ -126,13 +126,15 @@ class _Trail:
         if not agrees.any():
             return result, agrees, agrees
 
-        # A slip is allowed as much rounding in the blank steps as the right method needed.
+        # In the blank steps, a slip may lose digits just as the right method had to.
         careful = replace(working, decimals=answer.typed_decimals)
         if answer.decimals and careful.result(question).meets(answer.agreeing)[agrees].all():
             working = careful
+        if not working.result(question).meets(answer.rounded_from)[agrees].all():
+            working = replace(working, cuts_off=True)
 
         doubtful = np.zeros_like(agrees)
-        for suspect in working.suspects():
+        for suspect in working.suspects(question):
             if suspect in self.ruled_out:
                 continue
             if answer.may_come_from(working.making(suspect), agrees):
@@ -203,8 +205,7 @@ class _Marker:
 def _explained(working: Working, answer: _Answer, missed: Cells, wrong: Cells) -> Marks:
     """Name the slips that reproduce a `wrong` cell. One that fits more cells goes first."""
     question, found = answer.question, []
-    working.result(question)
-    for suspect in working.suspects() if wrong.any() else ():
+    for suspect in working.suspects(question) if wrong.any() else ():
         fits = working.making(suspect).result(question).meets(answer.agreeing)
         # A slip in a step that we cannot see is a guess, unless it fits the whole answer.
         if (fits & wrong).any() and (question in suspect.steps or fits[answer.typed].all()):

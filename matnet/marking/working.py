@@ -46,8 +46,9 @@ class Working:
             self.worked[question] = found
         return self.worked[question]
 
-    def suspects(self) -> Iterator[Suspect]:
-        """Each slip, made in one of the steps that were worked out, or in all of them."""
+    def suspects(self, question: Question) -> Iterator[Suspect]:
+        """Each slip, made in one of the steps that are worked out for this one, or in all."""
+        self.result(question)
         steps = [*self.worked]
         for slip in SLIPS:
             trees = {step: tree for step in steps if (tree := slip.tree(self.paper, step))}

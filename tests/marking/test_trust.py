@@ -79,14 +79,19 @@ def slipped_answers():
         decimals, at = student.pick([1, 2, 3, 4, 5]), student.pick(student.steps)
         slip = student.pick([slip.name for slip in SLIPS if at[0] in slip.kinds])
         student.shown.add(student.pick(student.steps[student.steps.index(at) :]))
-        worked = student.work(rounding(decimals), slip=slip, at=at)
+        shorten = student.pick([rounding, cutting])
+        worked = student.work(shorten(decimals), slip=slip, at=at)
         marks = student.hand_in(worked, decimals)
         true = work(student.exercise, student.notation)
         exact = work(student.exercise, student.notation, slip=slip, at=at)
-        for marked, (_, typed), (_, right), (_, wrong) in zip(
-            marks.values(), worked, true, exact, strict=True
+        unslipped = student.work(shorten(decimals))
+        for marked, (_, typed), (_, right), (_, wrong), (_, own) in zip(
+            marks.values(), worked, true, exact, unslipped, strict=True
         ):
             reached = (abs(wrong - right) > 1e-9) & (abs(typed - right) > 1e-12)
+            if shorten is cutting:
+                # Cutting off can undo the slip, and leave just what the right method gives.
+                reached &= (typed != own) & (typed != right.round(decimals))
             if found := [mark for cell, mark in marked.items() if reached[cell]]:
                 yield (student.seed, slip, at, decimals), found
                 break
