@@ -33,8 +33,12 @@ def read_delimited(content: bytes, settings: DataSettings) -> Grid:
         raise UserError("The file is in Weka's ARFF format. Save it from Weka as CSV.")
     _check_size(text, 1)
     notes: tuple[str, ...] = ()
-    if not (text.isascii() or encoding.startswith("utf")):
-        notes = (f"Read the text as {encoding}. If letters look wrong, choose another encoding.",)
+    if not encoding.startswith("utf") and (letter := re.search(r"[^\0-\x7f]", text)):
+        word = _word_around(text, letter.start())
+        notes = (
+            f"The file does not say how its letters are encoded. Read as {encoding}, it has "
+            f"{wording.quoted(word)}. If that looks wrong, choose another encoding.",
+        )
 
     sample = _sample(text)
     if settings.separator is not None:
@@ -65,6 +69,11 @@ def read_delimited(content: bytes, settings: DataSettings) -> Grid:
             rows = wording.rows(spanning.index.unique())
             notes += (f"A quoted cell runs over several lines in {rows}.",)
     return Grid(cells, counts, width, separators.separator_name(separator), notes, encoding)
+
+
+def _word_around(text: str, place: int) -> str:
+    before, after = text[max(place - 20, 0) : place], text[place + 1 : place + 20]
+    return re.split(r"\W", before)[-1] + text[place] + re.split(r"\W", after)[0]
 
 
 def _check_size(text: str, columns: int) -> None:

@@ -29,3 +29,9 @@ def test_a_file_that_needed_its_encoding_named_can_be_predicted(encoding):
     source = file_with(b"L\xe6ngde \xf8".decode(encoding), encoding)
     run = Run(source, encoding=encoding)
     assert predict(run, source).answers["kind"].notna().all()
+
+
+def test_a_note_shows_a_word_as_the_guessed_encoding_reads_it():
+    table = file_with("Größe (m)", "cp1252").table(DataSettings())
+    assert any('cp1252, it has "Größe"' in note for note in table.notes)
+    assert not file_with("Größe (m)", "utf-8").table(DataSettings()).notes
