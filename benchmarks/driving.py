@@ -1,6 +1,7 @@
 """A real server and a real browser, for the benchmarks and the browser tests."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -188,6 +189,17 @@ class Visitor:
         for _ in range(times):
             self.button(name).click()
         self.settle()
+
+    def go(self, title: str) -> None:
+        """Follow the link to another page."""
+        self.page.get_by_role("link", name=title, exact=True).click()
+
+    def choose(self, label: str, option: str) -> None:
+        """Pick from one of Streamlit's lists."""
+        box = self.page.get_by_role("combobox", name=re.compile(f"{label}$"))
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
 
     def read(self, name: str) -> str:
         """One of the stage's data attributes."""

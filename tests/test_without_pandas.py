@@ -44,7 +44,7 @@ SESSION = """
 sys.modules.update(dict.fromkeys(["streamlit", "starlette", "plotly"]))
 from matnet.session.requests import Request
 from matnet.session.session import Session
-from matnet.stage.speeds import Share
+from matnet.stage.speeds import Budget
 
 session = Session()
 session.open_address("?data=penguins&at=3&exercise=7")
@@ -52,7 +52,7 @@ session.change(hidden="3,2")
 for number, action in enumerate([{"do": "seek", "epoch": 2}, {"do": "rate", "value": "0.1"}], 1):
     view = {"notation": "lopez", "speed": None, "revision": session.stage.revision}
     request = Request(number=number, at=None, action=action, **view)
-    assert b'"loss"' in session.answer(request, Share(seconds=9))
+    assert b'"loss"' in session.answer(request, Budget(seconds=9))
 other = Session()
 other.open_address(session.stage.address_bar())
 assert (other.run.epochs, other.run.loss) == (2, session.run.loss)

@@ -3,15 +3,15 @@
 from typing import Any
 
 from matnet.runs.run import Run
-from matnet.session.events import EVENTS, stage_news
+from matnet.session.events import EVENTS, stage_props
 from matnet.session.requests import Request
 from matnet.session.session import Session
 from matnet.session.stage import Stage
 from matnet.stage.packing import Json
-from matnet.stage.speeds import Share
+from matnet.stage.speeds import Budget
 from matnet.stage.view import View
 
-_SHARE = Share(seconds=0.05)
+_BUDGET = Budget(seconds=0.05)
 """A cell may have to wait for a request, so its slices are short."""
 
 
@@ -24,16 +24,16 @@ class Host:
         run.timeline.keep_curve(run.updates)
         self._seen = self._state()
 
-    def news(self) -> Json:
+    def props(self) -> Json:
         with self._run.timeline.lock:
             self._follow()
-            return stage_news(self._session)
+            return stage_props(self._session)
 
     def frames(self, request: Json) -> bytes:
         with self._run.timeline.lock:
             self._follow()
             self._session.stage.has_address = False
-            reply = self._session.answer(Request.model_validate(request), _SHARE)
+            reply = self._session.answer(Request.model_validate(request), _BUDGET)
             self._seen = self._state()
             return reply
 

@@ -27,15 +27,15 @@ class _Channel(Widget):  # type: ignore[misc]
     happens when Run All has the next cell's equations typeset.
     """
 
-    news: Any = Dict().tag(sync=True)
+    props: Any = Dict().tag(sync=True)
 
     def __init__(self, host: Host) -> None:
-        super().__init__(news=host.news())
+        super().__init__(props=host.props())
         self._host = host
         self.on_msg(self._answer)
 
-    def tell_news(self) -> None:
-        self.news = self._host.news()
+    def send_props(self) -> None:
+        self.props = self._host.props()
 
     def _answer(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         name, value, reply = message["name"], message["value"], b""
@@ -46,7 +46,7 @@ class _Channel(Widget):  # type: ignore[misc]
         else:
             self._host.event(name, value)
         self.send({"id": message["id"]}, [reply])
-        self.tell_news()
+        self.send_props()
 
 
 class StageWidget(AnyWidget):
@@ -61,14 +61,14 @@ class StageWidget(AnyWidget):
         self._shell = get_ipython()
         if self._shell:
             # It follows each cell, and each message to any widget.
-            self._shell.events.register("post_execute", self._channel.tell_news)
+            self._shell.events.register("post_execute", self._channel.send_props)
 
     def __repr__(self) -> str:
         return f"<The stage of {self._run!r}. It needs a running notebook.>"
 
     def close(self) -> None:
         if self._shell:
-            self._shell.events.unregister("post_execute", self._channel.tell_news)
+            self._shell.events.unregister("post_execute", self._channel.send_props)
             self._channel.close()
             self._shell = None
         super().close()

@@ -1,6 +1,7 @@
 """A visitor's exercises and answers. They outlive the widgets, a change of page, and a reload."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from secrets import token_hex
 from typing import Any, Literal, Self
 
@@ -25,16 +26,13 @@ class Choice:
     numbered: Exercise | None = None
     typed: Exercise | None = None
 
+    @cached_property
+    def numbered_or_first(self) -> Exercise:
+        return self.numbered or Exercise.drawn(1)
+
     def kind_beside(self, run: Run) -> Kind:
         """Whoever has typed weights in the Simulator wants those checked."""
         return self.kind or ("simulator" if run.setup.weights else "numbered")
-
-    def exercise(self, run: Run) -> Exercise:
-        """`run` is the Simulator's. If its update is not one for hand work, this says why."""
-        kind = self.kind_beside(run)
-        if kind == "simulator":
-            return Exercise.of(run.snapshot, self.typed)
-        return (self.typed if kind == "typed" else self.numbered) or Exercise.drawn(1)
 
 
 _KEPT = TypeAdapter(tuple[Choice, dict[str, Answers]])
@@ -46,6 +44,7 @@ class AnswerSheet:
     revealed: bool = False
     edition: str = ""
     """Changes when the boxes must be filled afresh."""
+    _of_the_run: tuple[object, Exercise] | None = None
     _paper: Paper | None = None
     _marks: dict[Question, Marks] | None = None
     _sheets: dict[str, Answers] = field(default_factory=dict)
@@ -64,8 +63,19 @@ class AnswerSheet:
     def text(self) -> str:
         return _KEPT.dump_json((self.choice, self._sheets)).decode()
 
+    def exercise(self, run: Run) -> Exercise:
+        """`run` is the Simulator's. If its update is not one for hand work, this says why."""
+        choice, kind = self.choice, self.choice.kind_beside(run)
+        if kind != "simulator":
+            return choice.typed if kind == "typed" and choice.typed else choice.numbered_or_first
+        # Finding it replays the run, and one page asks several times.
+        moment = run.timeline, run.edits, run.position, choice.typed
+        if not self._of_the_run or self._of_the_run[0] != moment:
+            self._of_the_run = moment, Exercise.of(run.snapshot, choice.typed)
+        return self._of_the_run[1]
+
     def paper(self, run: Run, notation: str) -> Paper:
-        exercise, paper = self.choice.exercise(run), self._paper
+        exercise, paper = self.exercise(run), self._paper
         if not paper or (paper.exercise, paper.notation) != (exercise, notation):
             self._lay_out(paper := Paper(exercise, notation))
         return paper

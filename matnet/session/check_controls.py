@@ -35,7 +35,7 @@ def _main(session: Session) -> list[Item]:
             "Notation",
             "switcher",
             notation,
-            Session.prefer,
+            Session.set_notation,
             " ".join(f"{each.title}: {each.sample}." for each in NOTATIONS.values()),
             titles(NOTATIONS),
         ),
@@ -50,7 +50,7 @@ def _main(session: Session) -> list[Item]:
         ),
     ]
     if kind == "numbered":
-        items += _numbered(choice.exercise(session.run))
+        items += _numbered(choice.numbered_or_first)
     return [*items, Dialog("Edit my own" if choice.typed else "Type my own", check_form)]
 
 
@@ -73,7 +73,7 @@ def _network(session: Session) -> list[Item]:
     choice = session.sheet.choice
     if choice.kind_beside(session.run) != "numbered":
         return []
-    exercise = choice.exercise(session.run)
+    exercise = choice.numbered_or_first
     lists = ("activation", "output_activation", "loss", "biases")
     controls = [
         *(with_value(name, getattr(exercise, name)) for name in lists),
@@ -91,7 +91,7 @@ def _setter(name: str) -> Callable[[Session, Any], None]:
 
 
 def _draw(session: Session, **changes: Any) -> None:
-    before = replace(session.sheet.choice, kind="numbered").exercise(session.run)
+    before = session.sheet.choice.numbered_or_first
     settings = {name: value for name, value in vars(before).items() if name not in _DRAWN}
     settings |= {"seed": before.number, "sizes": before.sizes}
     session.sheet.take(Exercise.drawn(**settings | changes))
@@ -100,7 +100,7 @@ def _draw(session: Session, **changes: Any) -> None:
 def open_in_simulator(session: Session) -> None:
     choice = session.sheet.choice
     if (kind := choice.kind_beside(session.run)) != "simulator":
-        exercise = choice.exercise(session.run)
+        exercise = session.sheet.exercise(session.run)
         session.sheet.choose(kind=kind)
         show_exercise(session, exercise, exercise.run())
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from matnet.equations import exercise_address
 from matnet.errors import UserError
 from matnet.runs.run import Run
-from matnet.session.answer_sheet import AnswerSheet, Choice
+from matnet.session.answer_sheet import AnswerSheet
 from matnet.storage.link import Link
 from matnet.storage.link_format import Parameters
 
@@ -20,13 +20,13 @@ _OF_THE_RUN = "simulator"
 CHOICE_NAMES = (*(name for names in _BY_PAGE.values() for name in names), *exercise_address.NAMES)
 
 
-def parameters(page: str, choices: dict[str, str], choice: Choice, run: Run) -> Parameters:
+def parameters(page: str, choices: dict[str, str], sheet: AnswerSheet, run: Run) -> Parameters:
     if page != "check":
         return [(name, value) for name, value in choices.items() if name in _BY_PAGE.get(page, ())]
     # The Simulator's exercise holds a row of its data, which may be private.
-    if choice.kind_beside(run) != "simulator" or run.source.builtin or run.source.public:
+    if sheet.choice.kind_beside(run) != "simulator" or run.source.builtin or run.source.public:
         with suppress(UserError):
-            return exercise_address.to_parameters(choice.exercise(run))
+            return exercise_address.to_parameters(sheet.exercise(run))
     return [("exercise", _OF_THE_RUN)]
 
 

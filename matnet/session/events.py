@@ -17,17 +17,17 @@ EVENTS: dict[str, Callable[[Session, Any], object]] = {
 }
 
 
-def stage_news(session: Session) -> Json:
-    """web/hosts/live.js reads this. The notice and the opening action are told only once."""
-    stage, notice, opening = session.stage, session.notice, session.stage.opening
-    session.notice = stage.opening = None
+def stage_props(session: Session) -> Json:
+    """web/hosts/live.js reads this. The notice and the first action are sent only once."""
+    stage, notice, first_action = session.stage, session.notice, session.stage.first_action
+    session.notice = stage.first_action = None
     return {
         "revision": stage.revision,
         "view": asdict(stage.view),
         "controls": controls(),
         "notice": notice
         and {"tone": notice.tone, "text": notice.text + notice.on_stage, "id": token_hex(8)},
-        "opening": opening and opening.model_dump(),
+        "firstAction": first_action and first_action.model_dump(),
         "canBringBack": session.previous is not None,
         "lesson": stage.presentation and stage.presentation.json,
     }

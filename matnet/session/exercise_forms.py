@@ -147,10 +147,10 @@ def _exercise_form(
 
 def _last_typed(session: Session) -> Exercise:
     """The viewer's typed patterns with their present settings, or else an example."""
-    as_typed, source = session.sheet.choice.typed, session.own.get(typed.TYPED)
+    as_typed, source = session.sheet.choice.typed, session.own_data.get(typed.TYPED)
     if not source:
         return as_typed or _EXAMPLE
-    entered = Exercise.starting(Run(source, **session.entered_for(source)).timeline.recipe)
+    entered = Exercise.starting(Run(source, **session.last_settings_for(source)).timeline.recipe)
     with suppress(UserError):
         if as_typed and Exercise.starting(as_typed.start().timeline.recipe) == entered:
             return as_typed

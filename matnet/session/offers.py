@@ -103,7 +103,7 @@ def base_address(typed: str) -> str:
     return re.split("[?#]", str(url))[0].removesuffix("index.html").rstrip("/") + "/"
 
 
-def reach(base: str) -> str:
+def loopback_warning(base: str) -> str:
     """What to say of a link that starts with `base`, if others cannot open it."""
     if urlsplit(base).hostname not in limits.LOOPBACK:
         return ""

@@ -14,7 +14,7 @@ from matnet.session.stage import Stage
 from matnet.stage import status
 from matnet.stage.frame_builder import Frames, overview
 from matnet.stage.packing import Json
-from matnet.stage.speeds import SPEEDS, Share
+from matnet.stage.speeds import SPEEDS, Budget
 from matnet.storage.link_format import matches
 
 _LOOK_AHEAD_SECONDS = 0.025
@@ -29,8 +29,8 @@ class _StillSeeking(Exception):
 
 
 class Reply:
-    def __init__(self, stage: Stage, request: requests.Request, share: Share) -> None:
-        self._stage, self._request, self._share = stage, request, share
+    def __init__(self, stage: Stage, request: requests.Request, budget: Budget) -> None:
+        self._stage, self._request, self._budget = stage, request, budget
         self._run, self._history = stage.run, stage.run.timeline
         self._frames = Frames(stage.view.notation, request.focus)
         self._header: Json = {"said": ""}
@@ -54,7 +54,7 @@ class Reply:
 
     def _is_latest(self) -> bool:
         stage, request = self._stage, self._request
-        return (stage.latest, stage.revision) == (request.number, request.revision)
+        return (stage.latest_request, stage.revision) == (request.number, request.revision)
 
     def _act(self, action: requests.Action) -> None:
         if isinstance(action, requests.Play):
@@ -81,7 +81,9 @@ class Reply:
             raise UserError(f"A run ends at the limit of {limits.EPOCHS:,} epochs.")
         address = stage.address_bar(after) if stage.address_is_old else ""
         speed = SPEEDS[stage.speed]
-        last, scored = stage.playback.play(self._frames, after, speed, self._share, self._is_latest)
+        last, scored = stage.playback.play(
+            self._frames, after, speed, self._budget, self._is_latest
+        )
         self._frames.frames[0]["address"] = address
         self._describe(last, status.status_at(last, scored.snapshot, self._history.shared))
 
@@ -95,7 +97,7 @@ class Reply:
             self._history.copy(curve=False),
             stage.builder.navigation(frames.notation),
         )
-        deadline = monotonic() + min(_LOOK_AHEAD_SECONDS, self._share.seconds)
+        deadline = monotonic() + min(_LOOK_AHEAD_SECONDS, self._budget.seconds)
         for start, move, position in navigation.nearby(here.position, likely.do, likely.unit):
             if monotonic() > deadline or not self._is_latest():
                 break
@@ -156,24 +158,24 @@ class Reply:
             history.recipe.seconds_for(anchor.update - position.update)
             < limits.QUICK_REPLAY_SECONDS
         ):
-            done = history.replay_into(anchor.update, self._share.seconds)
+            done = history.replay_into(anchor.update, self._budget.seconds)
             if done is not None:
                 raise _StillSeeking(action, done)
 
     def _reach(self, position: Position, action: requests.Action) -> Snapshot:
         position.checked(self._run.per_epoch, self._run.network.depth)
-        if (done := self._history.approach(position.update, self._share.seconds)) is not None:
+        if (done := self._history.approach(position.update, self._budget.seconds)) is not None:
             raise _StillSeeking(action, done)
         return _at(self._history, position)
 
     def _describe(self, last: Snapshot, said: status.Status) -> None:
         """Add what goes with the frames. `last` is the last one's snapshot."""
         stage, frames = self._stage, self._frames
-        expected, stage.expected = stage.expected, None
+        expected, stage.expected_check = stage.expected_check, None
         if expected and not matches(expected, last.flat_weights):
             said = status.MISMATCH
-        elif stage.excuse and stage.stands_in:
-            said = "problem", stage.excuse
+        elif stage.link_error and stage.is_placeholder:
+            said = "problem", stage.link_error
         frames.frames[-1]["status"] = said
         self._add_overview(last)
 

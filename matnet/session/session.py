@@ -22,7 +22,7 @@ from matnet.session.presenting import Presentation
 from matnet.session.replies import Reply
 from matnet.session.requests import Probe, Request
 from matnet.session.stage import Stage
-from matnet.stage.speeds import Share
+from matnet.stage.speeds import Budget
 from matnet.stage.view import VIEW_NAMES, View
 from matnet.storage.link import Link
 from matnet.storage.link_format import Parameters
@@ -45,18 +45,17 @@ class Session:
     def __init__(self, published: Iterable[Source] = ()) -> None:
         """The `published` tables are listed beside the built-in sets."""
         self.stage = Stage(Run("xor", curve=True), View())
-        self.stage.excuse = ""
+        self.stage.link_error = ""
         self.previous: Stage | None = None
-        self._in_passing: Stage | None = None
-        """A run made by one click among several. Untouched, it is not worth bringing back."""
-        self.own = {f"table {source.name}": source for source in published}
+        self._transient: Stage | None = None
+        """A run that a click has just made. If it is replaced untouched, `previous` skips it."""
+        self.own_data = {f"table {source.name}": source for source in published}
         """The viewer's latest TABLE and TYPED patterns, kept while they look at other data."""
-        self._entered: dict[str, dict[str, Any]] = {}
+        self._last_settings: dict[str, dict[str, Any]] = {}
         """The settings to come back to, by their data's digest."""
         self.refused: tuple[Source, dict[str, Any]] | None = None
         """Data that gave no run with these settings, for the Data page to mend."""
-        self.awaited: Link | None = None
-        """A link that needs its file."""
+        self.link_without_file: Link | None = None
         self.notice: Notice | None = None
         self.sheet = AnswerSheet()
         self.choices: dict[str, str] = {}
@@ -84,7 +83,7 @@ class Session:
 
     def parameters(self, page: str) -> Parameters:
         """What a page's address says of the choices made there."""
-        return parameters(page, self.choices, self.sheet.choice, self.run)
+        return parameters(page, self.choices, self.sheet, self.run)
 
     @property
     def kept(self) -> str:
@@ -96,22 +95,22 @@ class Session:
             sheet, self.choices = _KEPT.validate_json(kept)
             self.sheet = AnswerSheet.restored(sheet)
 
-    def prefer(self, notation: str) -> None:
+    def set_notation(self, notation: str) -> None:
         """Use this notation, if there is such a one."""
         with suppress(UserError):
             self.stage.view = replace(self.stage.view, notation=notation)
 
-    def hear(self, request: Request) -> None:
+    def note_request(self, request: Request) -> None:
         """Note a request's view and position at once, even while an earlier one is at work."""
         stage, run = self.stage, self.run
-        if request.revision == stage.revision and request.number > stage.latest:
-            stage.latest = request.number
+        if request.revision == stage.revision and request.number > stage.latest_request:
+            stage.latest_request = request.number
             stage.view = replace(stage.view, notation=request.notation, speed=request.speed)
             run.position = (request.at or run.position).checked(run.per_epoch, run.network.depth)
 
-    def answer(self, request: Request, share: Share) -> bytes:
-        self.hear(request)
-        return Reply(self.stage, request, share).make()
+    def answer(self, request: Request, budget: Budget) -> bytes:
+        self.note_request(request)
+        return Reply(self.stage, request, budget).make()
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -135,7 +134,7 @@ class Session:
                 raise
             del actions[:1]
             if actions and self.stage is not before:
-                self._in_passing = self.stage
+                self._transient = self.stage
             if self.notice and self.notice.tone == "problem":
                 problem = self.notice
         self.notice = problem or self.notice
@@ -143,28 +142,32 @@ class Session:
     def show(self, run: Run, notice: str = "") -> None:
         """Put another run on the stage. Make it with `curve=True`."""
         old = self.stage
-        if not old.stands_in and not (old is self._in_passing and old.is_untouched):
+        if not old.is_placeholder and not (old is self._transient and old.is_untouched):
             self.previous = old
         self._switch_to(Stage(run, old.view))
-        self.awaited = self.refused = None
+        self.link_without_file = self.refused = None
         self.notice = Notice("hint", notice) if notice else None
 
     def _switch_to(self, stage: Stage) -> None:
-        if not self.stage.stands_in:
-            self._entered[self.run.source.digest] = self.chosen
+        if not self.stage.is_placeholder:
+            self._last_settings[self.run.source.digest] = self.chosen
         # Like the view, a lesson stays through any change of the run.
         stage.presentation = self.stage.presentation
         self.stage, source = stage, stage.run.source
-        if not source.builtin and source not in self.own.values():
-            self.own[TYPED if source.name == TYPED else TABLE] = source
+        if not source.builtin and source not in self.own_data.values():
+            self.own_data[TYPED if source.name == TYPED else TABLE] = source
 
-    def entered_for(self, source: Source) -> dict[str, Any]:
+    def last_settings_for(self, source: Source) -> dict[str, Any]:
         """The settings that the viewer last had for this data."""
-        return self.chosen if source is self.run.source else self._entered.get(source.digest, {})
+        return (
+            self.chosen if source is self.run.source else self._last_settings.get(source.digest, {})
+        )
 
     def try_row(self, index: int, tested: bool) -> None:
         """Have the stage open by sending a training or test row forward."""
-        self.stage.opening = Probe(do="probe", row=index + tested * len(self.run.dataset.train))
+        self.stage.first_action = Probe(
+            do="probe", row=index + tested * len(self.run.dataset.train)
+        )
         self.stage.go_to()
 
     def bring_back(self) -> None:
@@ -172,8 +175,8 @@ class Session:
             self.previous.view = self.stage.view
             leaving = self.stage
             self._switch_to(self.previous)
-            self.previous = None if leaving.stands_in else leaving
-            self.notice = self._in_passing = self.awaited = None
+            self.previous = None if leaving.is_placeholder else leaving
+            self.notice = self._transient = self.link_without_file = None
             self.stage.go_to()
 
     def use(self, source: Source, **settings: Any) -> None:
@@ -189,7 +192,7 @@ class Session:
 
     def return_to(self, source: Source) -> None:
         """Use data from the list. A built-in set starts afresh, unless its weights were typed."""
-        entered = self.entered_for(source)
+        entered = self.last_settings_for(source)
         if source.builtin and "weights" not in entered:
             self.use(source)
         elif self.previous and self.previous.run.source is source:
@@ -198,20 +201,24 @@ class Session:
             self.use(source, **entered)
 
     def take_file(self, name: str, content: bytes) -> None:
-        """An uploaded table or run file. Either can give an awaited link its rows."""
+        """An uploaded table or run file. Either can give a link the rows that it lacks."""
         if is_run_file(content):
             self._take_run_file(read_run(name, content))
-        elif self.awaited:
-            self.open(self.awaited, from_bytes(name, content))
+        elif self.link_without_file:
+            self.open(self.link_without_file, from_bytes(name, content))
         else:
             self.use(from_bytes(name, content))
 
     def _take_run_file(self, saved: SavedRun) -> None:
         origin, rows = saved.file.data, saved.file.rows
-        if self.awaited and rows and origin.digest == self.awaited.get("digest"):
+        if (
+            self.link_without_file
+            and rows
+            and origin.digest == self.link_without_file.get("digest")
+        ):
             # A link that takes too long to replay still leaves the file's own moment.
             with suppress(UserError):
-                self.open(self.awaited, from_bytes(origin.name, rows))
+                self.open(self.link_without_file, from_bytes(origin.name, rows))
                 return
         source = self.own_source(origin.digest)
         if saved.needs_data and not source:
@@ -224,13 +231,13 @@ class Session:
         self.show(saved.resume(source, curve=True), f'Opened "{saved.name}".')
 
     def own_source(self, digest: str | None) -> Source | None:
-        return next((source for source in self.own.values() if source.digest == digest), None)
+        return next((source for source in self.own_data.values() if source.digest == digest), None)
 
-    def stand_in(self) -> None:
-        """Make room for a link. If that does not open, it stays in the address bar."""
-        if not self.stage.stands_in:
+    def show_placeholder(self) -> None:
+        """Put the present run aside, before a link is opened."""
+        if not self.stage.is_placeholder:
             self.show(Run("xor", curve=True))
-        self.stage.excuse, self.awaited = "", None
+        self.stage.link_error, self.link_without_file = "", None
 
     def open_address(
         self, address: str, own: bool = False, backup: str = "", table: bytes = b""
@@ -244,7 +251,7 @@ class Session:
             self.open(link, kept if is_needed else None)
             self._open_lesson(link)
         except UserError as error:
-            self.stage.excuse = str(error)
+            self.stage.link_error = str(error)
             raise
         take_over(link, self.choices, self.sheet)
         if unknown:
@@ -256,7 +263,7 @@ class Session:
     def open_choices(self, address: str) -> None:
         """Take over what an address says of other pages, and leave the run."""
         link = Link(address)
-        self.prefer(View.of(link, self.stage.view).notation)
+        self.set_notation(View.of(link, self.stage.view).notation)
         take_over(link, self.choices, self.sheet)
 
     def _open_lesson(self, link: Link) -> None:
@@ -269,7 +276,7 @@ class Session:
             if link.get("v"):
                 self.stage.presentation = Presentation(name, lesson, number)
             else:
-                self._in_passing = self.stage
+                self._transient = self.stage
                 self.present(name, number)
 
     def present(self, name: str, moment: int = 0, label: str | None = None) -> None:
@@ -283,8 +290,8 @@ class Session:
             self.stage.view = replace(self.stage.view, hide=hidden)
         else:
             self.show(lesson.start(shown.run, shown.at) if shown else lesson.start(label))
-        stage = self._in_passing = self.stage
-        self.prefer(lesson.notation or stage.view.notation)
+        stage = self._transient = self.stage
+        self.set_notation(lesson.notation or stage.view.notation)
         stage.presentation = Presentation(name, lesson, moment)
 
     def turn(self, moment: int) -> None:
@@ -299,10 +306,10 @@ class Session:
         view = View.of(link, self.stage.view)
         source = source or link.source() or self.own_source(link.get("digest"))
         if source is None:
-            self.awaited, self.stage.view = link, view
+            self.link_without_file, self.stage.view = link, view
             return
         self.show(link.open(source))
-        self.stage.view, self.stage.expected = view, link.get("check")
+        self.stage.view, self.stage.expected_check = view, link.get("check")
 
     def change(self, **settings: Any) -> None:
         """Change rates and the stop rule in place. Any other setting starts a new run."""
@@ -310,7 +317,7 @@ class Session:
             with self.run.timeline.lock:
                 self.run.position = self.run.snapshot.position  # It may end before its link said.
                 self.run.change(**settings)
-                self.stage.excuse = None
+                self.stage.link_error = None
                 self.stage.go_to()
             return
 
@@ -322,7 +329,7 @@ class Session:
         ]
         also = f" These changed with it: {', '.join(followed)}." if followed else ""
         self.show(run, notice=f"That change started a new run.{also}")
-        self._in_passing = None if "weights" in settings else self.stage
+        self._transient = None if "weights" in settings else self.stage
 
     def reseed(self) -> None:
         """A new run from other starting weights, which typed weights or zeros would not give."""

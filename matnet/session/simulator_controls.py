@@ -42,7 +42,7 @@ def setting(
 
 
 def _main(session: Session) -> list[Item]:
-    setup, source, own = session.setup, session.run.source, session.own
+    setup, source, own = session.setup, session.run.source, session.own_data
     schema, of = session.run.dataset.schema, partial(setting, session)
     activation = setup.activation[0] if len(set(setup.activation)) == 1 else _MIXED
     activations = titles(HIDDEN_ACTIVATIONS) | ({_MIXED: "Mixed"} if activation == _MIXED else {})

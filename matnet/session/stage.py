@@ -28,18 +28,18 @@ class Stage:
         self.view = view
         self.revision = next(_revisions)
         """Changes whenever something other than the stage changes the run or the position."""
-        self.expected: str | None = None
+        self.expected_check: str | None = None
         """The fingerprint that a link gave for the first frame."""
-        self.opening: requests.Action | None = None
+        self.first_action: requests.Action | None = None
         """What the stage does first when it next appears."""
         self.presentation: Presentation | None = None
-        self.excuse: str | None = None
-        """Set if the run is only here because a link did not open. It says why."""
+        self.link_error: str | None = None
+        """Why a link did not open, or "" if none has been tried. None for a run that was chosen."""
         self.has_address = True
         """False in a notebook, which has no address bar."""
         self.builder = FrameBuilder(run.timeline.recipe)
         self.playback = Playback(run.timeline, self.builder)
-        self.latest = 0.0
+        self.latest_request = 0.0
         """The number of the stage's latest request."""
         self._addressed_at = 0.0
         self._as_opened = run.position, run.edits
@@ -58,13 +58,13 @@ class Stage:
         return (self.run.position, self.run.edits) == self._as_opened
 
     @property
-    def stands_in(self) -> bool:
-        """Until the viewer takes up such a run, the link that did not open stays in the bar."""
-        return self.excuse is not None and self.is_untouched
+    def is_placeholder(self) -> bool:
+        """Whether the run only fills the place of a link's. That link stays in the address bar."""
+        return self.link_error is not None and self.is_untouched
 
     def address_bar(self, at: Snapshot | None = None, choices: Parameters | None = None) -> str:
         """The tab's own address, with a page's `choices`. Empty if it is to be left as it is."""
-        if self.stands_in or not self.has_address:
+        if self.is_placeholder or not self.has_address:
             return ""
         self._addressed_at = monotonic()
         snapshot, carried = at or self.run.snapshot, self._shared()

@@ -33,7 +33,6 @@ _NOT_IN_THE_BROWSER = (
     "charts",
     "cli",
     "notebook",
-    "notebook",
     "reading",
     "ui",
     "sklearn.py",

@@ -13,18 +13,18 @@ from matnet.progress import finish
 from matnet.session import offers
 from matnet.session.check_controls import CHECK, open_in_simulator, printouts
 from matnet.session.controls import Control, Dialog, Item, Values
-from matnet.session.events import EVENTS, stage_news
+from matnet.session.events import EVENTS, stage_props
 from matnet.session.requests import Request
 from matnet.session.session import Notice, Session
 from matnet.session.sheet_view import sheet_view
 from matnet.session.simulator_controls import SIMULATOR
 from matnet.site.published import published
 from matnet.stage.packing import Json
-from matnet.stage.speeds import Share
+from matnet.stage.speeds import Budget
 from matnet.stage.view import PANELS
 from matnet.storage.link_format import encode
 
-_SHARE = Share(seconds=0.05, racing_seconds=0.0157)
+_BUDGET = Budget(seconds=0.05, top_speed_seconds=0.0157)
 """The worker cannot be interrupted, so its slices are short. Its frames have no way to travel."""
 _SIDEBARS = {"simulator": SIMULATOR, "check": CHECK}
 _NEEDS_THE_APP = "This site cannot read files. Open the link in the app, which can."
@@ -36,7 +36,7 @@ class Host:
         self._page = "simulator"
 
     def frames(self, request: str) -> bytes:
-        return self.session.answer(Request.model_validate_json(request), _SHARE)
+        return self.session.answer(Request.model_validate_json(request), _BUDGET)
 
     def call(self, name: str, arguments: str) -> str:
         try:
@@ -56,7 +56,7 @@ class Host:
         """`last` is the address that this tab had before a reload or a link, with its `backup`."""
         session = self.session
         session.restore(kept)
-        session.prefer(notation)
+        session.set_notation(notation)
         if last:
             self._open(last, own=True, backup=backup)
         if address and page == "simulator":
@@ -77,7 +77,7 @@ class Host:
         shown: Json = {"page": page, "sidebar": sidebar, "kept": session.kept}
         shown["notation"] = session.stage.view.notation
         if page == "simulator":
-            return shown | {"stage": stage_news(session)}
+            return shown | {"stage": stage_props(session)}
         notation, notice = session.stage.view.notation, session.notice
         session.notice = None
         if page == "check":
@@ -98,7 +98,7 @@ class Host:
         with self.session.attempt():
             if name in EVENTS:
                 EVENTS[name](self.session, value)
-        self._refuse_awaited_link()
+        self._refuse_link_without_file()
         return self.page(self._page)
 
     def form(self, label: str) -> Json:
@@ -114,7 +114,7 @@ class Host:
     def present(self, name: str, moment: int, label: str | None) -> Json:
         with self.session.attempt():
             self.session.present(name, moment, label)
-        self._refuse_awaited_link()
+        self._refuse_link_without_file()
         return self.page("simulator")
 
     def write(self, edition: str, texts: list[list[list[str]]]) -> Json:
@@ -139,7 +139,11 @@ class Host:
 
     def share(self, base: str, hide: list[str]) -> Json:
         run, view = self.session.run, replace(self.session.stage.view, hide=tuple(hide))
-        shown: Json = {"panels": PANELS, "reach": offers.reach(base), "holds": replay.contents(run)}
+        shown: Json = {
+            "panels": PANELS,
+            "reach": offers.loopback_warning(base),
+            "holds": replay.contents(run),
+        }
         snapshot = run.snapshot
         try:
             found = offers.offers(
@@ -162,26 +166,26 @@ class Host:
 
     def _open(self, address: str, own: bool = False, backup: str = "") -> None:
         session = self.session
-        session.stand_in()
+        session.show_placeholder()
         try:
             with session.attempt():
                 session.open_address(address, own, backup)
         except ModuleNotFoundError as error:
             if error.name != "matnet.reading":
                 raise
-            session.stage.excuse = _NEEDS_THE_APP
-        self._refuse_awaited_link()
+            session.stage.link_error = _NEEDS_THE_APP
+        self._refuse_link_without_file()
 
-    def _refuse_awaited_link(self) -> None:
+    def _refuse_link_without_file(self) -> None:
         session = self.session
-        if link := session.awaited:
-            name, session.awaited = wording.quoted(link.get("file")), None
+        if link := session.link_without_file:
+            name, session.link_without_file = wording.quoted(link.get("file")), None
             words = (
                 f"This link needs the table {name}, which is not published here. {_NEEDS_THE_APP}"
             )
             session.notice = Notice("problem", words)
-            if session.stage.stands_in:
-                session.stage.excuse = words
+            if session.stage.is_placeholder:
+                session.stage.link_error = words
 
     def _items(self) -> list[Item]:
         return [item for items in _SIDEBARS[self._page].values() for item in items(self.session)]

@@ -191,11 +191,12 @@ class _Judged(Panel):
         self, packer: Packer, weights: Array, evaluation: Evaluation, windows: Windows, output: int
     ) -> Json:
         part = evaluation.judged
-        values = (
-            part.confusion.astype(float) if self.classes else _sample(part.predicted)[:, output]
-        )
         drawn = super().frame(packer, weights, evaluation, windows, output)
-        return drawn | {"answers": packer.numbers(values)}
+        if not self.classes:
+            return drawn | {"answers": packer.numbers(_sample(part.predicted)[:, output])}
+        counts = part.confusion
+        wrong = f"{counts.sum() - counts.trace():,} of {counts.sum():,} are wrong"
+        return drawn | {"answers": packer.numbers(counts.astype(float)), "wrong": wrong}
 
 
 def panel_for(dataset: Dataset, network: Network) -> Panel:

@@ -11,7 +11,7 @@ from matnet.runs.position import EPOCH, UPDATE, Position
 from matnet.runs.snapshot import Snapshot
 from matnet.runs.training import StopRule
 from matnet.stage.frame_builder import FrameBuilder, Frames
-from matnet.stage.speeds import Share, Speed
+from matnet.stage.speeds import Budget, Speed
 
 _REPLY_MILLISECONDS = 500
 """How much playing time one reply covers."""
@@ -23,21 +23,30 @@ class Playback:
         self._history, self._builder = history, builder
         self._per_epoch = history.recipe.schedule.per_epoch
         self._past_max_error = False
-        self._racing_epochs = 1.0
+        self._top_speed_epochs = 1.0
         """How many epochs fit in a frame at the top speed."""
 
     def play(
-        self, reply: Frames, last: Snapshot, speed: Speed, share: Share, wanted: Callable[[], bool]
+        self,
+        reply: Frames,
+        last: Snapshot,
+        speed: Speed,
+        budget: Budget,
+        wanted: Callable[[], bool],
     ) -> tuple[Snapshot, Evaluation]:
         """Add the frames that follow `last`. Returns what the last of them shows."""
         navigation, rule = self._builder.navigation(reply.notation), self._rule_from(last)
-        deadline = monotonic() + share.seconds
-        hold = speed.hold(share.frames_per_second)
+        deadline = monotonic() + budget.seconds
+        hold = speed.hold(budget.frames_per_second)
         for _ in range(ceil(_REPLY_MILLISECONDS / hold)):
-            began, racing = monotonic(), speed.per_second is None
+            began, at_top_speed = monotonic(), speed.per_second is None
             if speed.unit == "epoch":
-                epochs = self._racing_epochs if racing else speed.per_frame(share.frames_per_second)
-                position = self._train(last, int(epochs), rule, share)
+                epochs = (
+                    self._top_speed_epochs
+                    if at_top_speed
+                    else speed.per_frame(budget.frames_per_second)
+                )
+                position = self._train(last, int(epochs), rule, budget)
             else:
                 position = navigation.forward(last.position, speed.unit)
             last = self._history.at(position, bookmark=False)
@@ -49,9 +58,9 @@ class Playback:
                 last.position.step == EPOCH and self._ends_the_run(last, rule)
             )
             reply.frames[-1] |= {"hold": hold, "halt": halt}
-            if racing:
-                room = share.racing_seconds / max(monotonic() - began, 1e-4)
-                self._racing_epochs = max(1, self._racing_epochs * min(room, 4) ** 0.5)
+            if at_top_speed:
+                room = budget.top_speed_seconds / max(monotonic() - began, 1e-4)
+                self._top_speed_epochs = max(1, self._top_speed_epochs * min(room, 4) ** 0.5)
             if halt or monotonic() > deadline or not wanted():
                 break
         return last, evaluation
@@ -75,10 +84,10 @@ class Playback:
         epochs, partial = divmod(snapshot.updates, self._per_epoch)
         return not partial and bool(rule.verdict(epochs, self._loss(snapshot)))
 
-    def _train(self, last: Snapshot, more: int, rule: StopRule, share: Share) -> Position:
+    def _train(self, last: Snapshot, more: int, rule: StopRule, budget: Budget) -> Position:
         """Train up to the last update of the next frame, or for as long as a frame may take."""
         until = max(min(last.epochs + more, rule.epochs) * self._per_epoch, last.updates + 1) - 1
-        seconds = min(_LONGEST_FRAME_SECONDS, share.seconds)
+        seconds = min(_LONGEST_FRAME_SECONDS, budget.seconds)
         update, stop = self._history.train(last.updates, rule, seconds, until)
         update -= stop == "max_error"
         return Position(update, UPDATE if (update + 1) % self._per_epoch else EPOCH)

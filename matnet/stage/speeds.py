@@ -8,13 +8,13 @@ Unit = Literal["equation", "pattern", "epoch"]
 
 
 @dataclass(frozen=True)
-class Share:
+class Budget:
     """How much of the processor a viewer gets."""
 
     seconds: float = 0.15
     """The most work that one request may start."""
     frames_per_second: int = 60
-    racing_seconds: float = 0.015
+    top_speed_seconds: float = 0.015
     """The work behind a frame at the top speed. The rest of its 1/60 s goes on getting it there."""
 
 

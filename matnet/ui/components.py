@@ -51,7 +51,7 @@ def new_tab_link(text: str) -> None:
 
 
 def tell_tab(key: str, **data: object) -> Any:
-    """Hand tab.js any of its `News`. Returns its answer, if it was asked for one."""
+    """Hand tab.js any of its `Props`. Returns its answer, if it was asked for one."""
     mount = st.components.v2.component("tab", js=_STUB.format("tab"))
     events: dict[str, Any] = {"on_tab_change": lambda: None, "on_refresh_change": lambda: None}
     return mount(key=f"unseen-{key}", data=data | {"rerun": uuid4().hex}, **events).get("tab")

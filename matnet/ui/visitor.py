@@ -72,7 +72,7 @@ def arrive(tab: Tab, fresh: Visitor) -> Visitor:
 
     if visitor is fresh:
         session.restore(tab.kept)
-        session.prefer(tab.notation)
+        session.set_notation(tab.notation)
         visitor.public_url = tab.public_url
 
     def open_link(session: Session) -> None:
@@ -80,6 +80,6 @@ def arrive(tab: Tab, fresh: Visitor) -> Visitor:
         session.open_address(tab.address, tab.own, backup.decode(errors="replace"), table)
         visitor.handed_over.clear()
 
-    session.stand_in()
+    session.show_placeholder()
     visitor.pending = [open_link]
     return visitor

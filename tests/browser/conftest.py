@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from benchmarks.driving import MATNET, Server, Site, Visitor, chromium
 
 LOCAL = re.compile(r"http://(127\.0\.0\.1|(\w+\.)?localhost):")
+PROBE = re.compile(r"/(data|results|experiments|lessons|check)/_stcore/")
+"""On a deep link, Streamlit first looks for its server under the page's path."""
 
 expect.set_options(timeout=20_000)
 
@@ -79,7 +81,8 @@ def visit(browser, server):
         page = context.new_page()
 
         def on_console(message):
-            if message.type == "error" and not (tolerate and tolerate(message)):
+            is_expected = PROBE.search(message.location["url"]) or (tolerate and tolerate(message))
+            if message.type == "error" and not is_expected:
                 problems.append(f"{message.text} {message.location['url']}")
 
         def on_request(request):

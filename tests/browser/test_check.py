@@ -9,13 +9,8 @@ def server(either_host):
     return either_host
 
 
-def is_streamlits_probe(message):
-    """On a deep link, Streamlit looks for its server under the page's path first."""
-    return "/_stcore/" in message.location["url"]
-
-
 def open_check(visitor):
-    visitor.page.get_by_role("link", name="Check my work").click()
+    visitor.go("Check my work")
     expect(box(visitor, "Sums of the hidden layer").first).to_be_visible()
 
 
@@ -93,7 +88,7 @@ def test_a_bad_exercise_is_refused_and_the_present_one_still_prints(visitor):
 
 
 def test_an_exercise_typed_on_the_stage_is_on_the_sheet_and_a_reload_keeps_the_answers(visit):
-    visitor = visit(tolerate=is_streamlits_probe).open()
+    visitor = visit().open()
     visitor.button("Type an exercise").click()
     visitor.button("Start a new run").click()
     expect(visitor.stage).to_have_attribute("data-rows", "1")
@@ -115,7 +110,7 @@ def test_han_and_kambers_example_goes_in_as_printed_and_its_address_opens_it(vis
     type_exercise(teacher, printed)
     teacher.page.wait_for_url("**exercise=typed**")
 
-    student = visit(size=(390, 844), tolerate=is_streamlits_probe)
+    student = visit(size=(390, 844))
     student.page.goto(teacher.page.url)
     new = answer(student, "New weights into the output layer", "−0.261", "−0.138")
     expect(new).to_contain_text("✓ Right")

@@ -30,7 +30,7 @@ def messy(tmp_path):
 
 
 def go(visitor, name):
-    visitor.page.get_by_role("link", name=name, exact=True).click()
+    visitor.go(name)
     marker = {"Data": "Upload a table", "Results": "Results for"}[name]
     expect(visitor.page.get_by_text(marker)).to_be_visible()
     rest(visitor.page)
@@ -43,13 +43,6 @@ def rest(page):
 def upload(page, label, path):
     uploader = page.get_by_test_id("stFileUploader").filter(has_text=label)
     uploader.locator("input").set_input_files(path)
-
-
-def choose(page, label, option):
-    box = page.get_by_role("combobox", name=re.compile(f"{label}$"))
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.click()
 
 
 def tab(page, name):
@@ -79,7 +72,7 @@ def test_a_messy_file_becomes_a_model_that_reopens_on_a_restarted_server(visit, 
         upload(page, "Upload a table", messy)
         expect(page.get_by_text('Took "Küste" as the target')).to_be_visible()
         expect(page.get_by_text("with a decimal comma")).to_be_visible()
-        choose(page, "Predict", "Art")
+        visitor.choose("Predict", "Art")
         expect(page.get_by_text('predicts "Art" from 3 inputs')).to_be_visible()
 
         train(visitor)
@@ -133,7 +126,7 @@ def test_a_file_that_gave_no_run_is_mended_on_the_data_page(visitor, tmp_path):
     go(visitor.open(), "Data")
     upload(visitor.page, "Upload a table", path)
     expect(visitor.page.get_by_role("heading", name="needs your help")).to_be_visible()
-    choose(visitor.page, "Separator", "~")
+    visitor.choose("Separator", "~")
     expect(visitor.page.get_by_text('predicts "kind" from 1 input')).to_be_visible()
 
 

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from matnet import Run
 from matnet.lessons.lesson import find_lesson
-from tests.browser.test_keeping import choose
 
 
 class Student:
@@ -132,7 +131,7 @@ def test_a_mistyped_value_is_named(student):
 def test_a_run_among_close_ones_is_picked_by_pointing_or_from_the_list(student):
     student.page.set_viewport_size({"width": 1280, "height": 720})
     student.go("Experiments")
-    choose(student.page, "Vary", "Hidden nodes")
+    student.visitor.choose("Vary", "Hidden nodes")
     chart = student.charts.nth(1)
     expect(chart.locator(".point")).to_have_count(80)
     for mark in chart.locator(".point").all()[-4:]:
@@ -145,5 +144,5 @@ def test_a_run_among_close_ones_is_picked_by_pointing_or_from_the_list(student):
     assert width == pytest.approx(4 * chart.bounding_box()["width"], abs=4)
 
     student.page.get_by_test_id("stTable").scroll_into_view_if_needed()
-    choose(student.page, "from this list", "Hidden nodes 4, seed 17:")
+    student.visitor.choose("from this list", "Hidden nodes 4, seed 17:")
     student.sees("Hidden nodes 4, seed 17, where it stopped")

@@ -185,3 +185,16 @@ def test_a_panel_is_saved_as_a_sharp_picture_of_itself(visitor, panel, tmp_path)
         np.array(each.convert("L").resize((200, 80)))[12:-8].ravel() for each in (saved, screen)
     )
     assert np.corrcoef(first, second)[0, 1] > 0.95
+
+
+@app_only
+def test_a_stage_that_was_hidden_while_it_moved_fits_once_it_is_shown(visit):
+    visitor = read_canvases(visit(size=(960, 540))).open("?notation=lopez&at=9.3.cost")
+    page = visitor.page
+    visitor.stage.evaluate("(stage) => (stage.style.display = 'none')")
+    page.evaluate("atRest()")
+    visitor.stage.locator("[aria-keyshortcuts=P]").dispatch_event("click")
+    expect(visitor.stage).to_have_attribute("data-equation", "update")
+    visitor.stage.evaluate("(stage) => (stage.style.display = '')")
+    page.evaluate("atRest().then(atRest)")
+    assert page.evaluate("illegible()") == []

@@ -9,8 +9,7 @@ def test_a_time_series_is_named_and_one_click_tests_on_its_latest_rows(visit, tm
     table["wind"] = (np.sin(np.arange(200) / 4) + random.normal(0, 0.1, 200)).round(2)
     table["price"] = (3 * table.wind + random.normal(0, 0.3, 200)).round(2)
     table.to_csv(path := tmp_path / "prices.csv", index=False)
-    # Reloaded on a page, Streamlit first looks for its server under that page's path.
-    visitor = visit(tolerate=lambda message: "/results/_stcore/" in message.location["url"])
+    visitor = visit()
     page = visitor.open().page
     page.locator("input[type=file]").set_input_files(path)
     expect(visitor.stage).to_have_attribute("data-rows", "160")

@@ -41,7 +41,7 @@ def test_a_student_traces_a_change_of_v_back_to_the_output_by_keyboard_and_point
 
 def test_a_teacher_projects_vanishing_gradients_and_hands_out_a_link_and_a_replay(visit, tmp_path):
     teacher = visit(size=(1280, 720)).open()
-    teacher.page.get_by_role("link", name="Lessons").click()
+    teacher.go("Lessons")
     teacher.page.get_by_test_id("stRadio").get_by_text("Vanishing gradients").click()
     expect(teacher.button("Open in the Simulator")).to_have_count(2)
     teacher.button("Open in the Simulator").first.click()

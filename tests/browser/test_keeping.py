@@ -42,12 +42,6 @@ def pupil(visit, classroom):
     return visit(classroom.server.url, tolerate=lambda message: True)
 
 
-@pytest.fixture
-def visitor(visit):
-    # On a deep link, Streamlit looks for its server under the page's path first.
-    return visit(tolerate=lambda message: "/_stcore/" in message.location["url"])
-
-
 def shown(visitor):
     """The moment, and the loss curve as the stage was sent it."""
     with visitor.page.expect_response("**/stage/frames") as reply:
@@ -69,16 +63,6 @@ def wait_for_a_backup(visitor):
     with visitor.page.expect_response("**/stage/backup") as reply:
         visitor.press("Next equation")
     reply.value.finished()
-
-
-def go(visitor, name):
-    visitor.page.get_by_role("link", name=name, exact=True).click()
-
-
-def choose(page, label, option):
-    page.get_by_role("combobox", name=re.compile(f"{label}$")).click()
-    page.keyboard.type(option)
-    page.get_by_role("option", name=option).first.click()
 
 
 def test_a_run_too_large_and_long_for_a_link_survives_a_reload_and_a_restart(pupil, classroom):
@@ -124,7 +108,7 @@ def test_an_uploaded_table_and_the_first_click_survive_and_no_row_is_stored(pupi
 
 def test_the_first_click_on_a_page_after_a_restart_counts(pupil, classroom):
     page = pupil.open("?data=iris").page
-    go(pupil, "Results")
+    pupil.go("Results")
     expect(page.get_by_text("not trained yet")).to_be_visible()
     with page.expect_response(lambda reply: reply.request.method == "PUT", timeout=60_000):
         page.wait_for_timeout(1500)
@@ -171,7 +155,7 @@ def test_the_exercise_dialog_reopens_with_what_was_typed(visitor):
     expect(visitor.stage).to_have_attribute("data-rows", "1")
     loss = visitor.read("loss")
     for name, rows in (("Iris", "120"), ("Circle", "400"), ("typed patterns", "1")):
-        choose(page, "Data", name)
+        visitor.choose("Data", name)
         expect(visitor.stage).to_have_attribute("data-rows", rows)
     assert visitor.read("loss") == loss
     visitor.button("Type an exercise").click()
@@ -183,22 +167,22 @@ def test_escape_in_a_list_changes_nothing(visitor):
     page = visitor.open().page
     page.locator("input[type=file]").set_input_files(FILE)
     expect(visitor.stage).to_have_attribute("data-rows", "24")
-    choose(page, "Predict", "height")
+    visitor.choose("Predict", "height")
     expect(page).to_have_url(re.compile("target=height"))
     visitor.press("Next epoch", 2)
-    go(visitor, "Data")
+    visitor.go("Data")
     for label in ("Predict", "Separator", "Inputs"):
         page.get_by_role("combobox", name=re.compile(f"{label}$")).click()
         for _ in range(2):
             page.keyboard.press("Escape")
-    go(visitor, "Results")
+    visitor.go("Results")
     expect(page.get_by_role("heading", name="at epoch 2")).to_be_visible()
     expect(page.get_by_text('Predicting "height"')).to_be_visible()
 
 
 def test_an_experiment_is_the_same_after_opening_one_of_its_runs_and_in_another_tab(visitor):
     page = visitor.open().page
-    go(visitor, "Experiments")
+    visitor.go("Experiments")
     page.get_by_role("spinbutton", name="Seeds").fill("3")
     page.keyboard.press("Enter")
     marks = page.locator(".js-plotly-plot").nth(1).locator(".point")
@@ -208,7 +192,7 @@ def test_an_experiment_is_the_same_after_opening_one_of_its_runs_and_in_another_
     marks.nth(1).click(force=True, delay=100)
     expect(page.get_by_test_id("status")).to_contain_text("Learning rate 0.3, seed 1")
 
-    go(visitor, "Experiments")
+    visitor.go("Experiments")
     expect(page).to_have_url(re.compile("/experiments.*seeds=3"))
     other = page.context.new_page()
     other.goto(page.url)

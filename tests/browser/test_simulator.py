@@ -256,10 +256,10 @@ def test_plus_starts_a_new_run_and_one_click_brings_the_old_one_back(visitor):
 def test_turning_to_another_page_pauses_and_keeps_the_run(visitor):
     visitor.open("?data=circle&epochs=100000").press("Play")
     expect(visitor.stage).not_to_have_attribute("data-epoch", "0")
-    visitor.page.get_by_role("link", name="Lessons").click()
+    visitor.go("Lessons")
     expect(visitor.page).to_have_url(re.compile(r"/lessons\?v=2.*&at=[1-9]"))
     at = re.search("at=([^&]*)", visitor.page.url)[1]
-    visitor.page.get_by_role("link", name="Simulator").click()
+    visitor.go("Simulator")
     assert visitor.settle().read("at") == at
     assert_picture_is_the_engines(visitor)
 

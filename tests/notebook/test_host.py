@@ -11,7 +11,7 @@ NUMBERS = count(1)
 
 def ask(host, do="show", revision=None, at=None, **details):
     request = {"number": next(NUMBERS), "at": at, "notation": "lopez", "speed": None}
-    request |= {"revision": revision or host.news()["revision"], "action": {"do": do, **details}}
+    request |= {"revision": revision or host.props()["revision"], "action": {"do": do, **details}}
     return unpack(host.frames(request))
 
 
@@ -25,7 +25,7 @@ def test_a_run_that_was_trained_before_it_is_shown_has_its_whole_curve():
 def test_a_request_that_a_cell_has_overtaken_does_not_move_the_run_back():
     run = Run("xor")
     host = Host(run, "lopez")
-    revision = host.news()["revision"]
+    revision = host.props()["revision"]
     run.seek(40)
     assert ask(host, revision=revision, at={"update": 0, "step": "start"})["frames"] == []
     assert run.updates == 40
@@ -49,6 +49,6 @@ def test_a_mistake_is_told_and_leaves_the_run():
     run = Run("xor")
     host = Host(run, "lopez")
     host.event("hidden", "0")
-    assert "hidden layers cannot be" in host.news()["notice"]["text"]
+    assert "hidden layers cannot be" in host.props()["notice"]["text"]
     with pytest.raises(UserError, match="notation cannot be"):
         run.show("mine")

@@ -6,7 +6,7 @@ import pytest
 
 from matnet.session.requests import Request
 from matnet.session.session import Session
-from matnet.stage.speeds import Share
+from matnet.stage.speeds import Budget
 
 
 def unpack(content):
@@ -31,12 +31,12 @@ def unpack(content):
 class Viewer:
     """Asks as the browser does."""
 
-    def __init__(self, run, notation="christensen", speed=None, share=None):
+    def __init__(self, run, notation="christensen", speed=None, budget=None):
         self.session = Session()
         self.session.show(run)
         self.stage = self.session.stage
         self.view = {"notation": notation, "speed": speed, "focus": {}}
-        self.share = share or Share(seconds=10)
+        self.budget = budget or Budget(seconds=10)
         self.numbers = itertools.count(1)
         self.scenes = {}
         self.frame = None
@@ -51,7 +51,7 @@ class Viewer:
             scenes=list(self.scenes),
             **self.view,
         )
-        content = self.session.answer(request, self.share)
+        content = self.session.answer(request, self.budget)
         reply = unpack(content) | {"bytes": len(content)}
         self.scenes |= {scene["key"]: scene for scene in reply.get("scenes", [])}
         self.frame = reply["frames"][-1] if reply["frames"] else self.frame

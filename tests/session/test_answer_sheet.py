@@ -154,7 +154,7 @@ def test_an_exercises_last_changes_travel_in_its_links():
 def test_the_weights_dialog_shows_the_network_as_it_was_typed():
     session = Session()
     submit(session, simulator_form, patterns="1 2 -> 1", weights="1 x\n2 3\n\n4 5", biases="none")
-    session.prefer("lopez")
+    session.set_notation("lopez")
     assert shown(weights_form(session)) == {"weights": "1 2\nx 3\n\n4\n5"}
 
 

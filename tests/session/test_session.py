@@ -97,7 +97,7 @@ def test_typed_weights_are_there_after_looking_at_other_data(session):
     session.use(patterns, **settings, weights=[[[1, 2, 3]]])
     session.take_file("mine.csv", TABLE)
     session.use(load("and"), weights=[[[4, 5, 6]]])
-    for source in (load("iris"), load("xor"), session.own[TYPED]):
+    for source in (load("iris"), load("xor"), session.own_data[TYPED]):
         session.return_to(source)
     assert session.setup.weights == (((1, 2, 3),),)
     session.return_to(load("and"))
@@ -127,7 +127,7 @@ def test_a_run_file_gives_an_awaited_link_its_rows(session):
     session.open_address(Stage(run, View()).address_bar())
     with pytest.raises(UserError, match="does not hold its rows"):
         session.take_file("run.json", run_text(run.timeline.at(Position(3))).encode())
-    assert session.awaited
+    assert session.link_without_file
     session.take_file("run.json", run_text(run.timeline.at(Position(3)), rows=True).encode())
     assert (session.run.setup, session.run.position) == (run.setup, Position(9))
     assert Link(session.stage.address_bar()).source() is None

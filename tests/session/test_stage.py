@@ -9,7 +9,7 @@ from matnet.runs.position import COST, Position
 from matnet.stage.speeds import SPEEDS
 from matnet.storage.link import Link
 from matnet.storage.run_file import read_run, run_text
-from matnet.ui.shell.turns import Share, Turns
+from matnet.ui.shell.turns import Budget, Turns
 
 
 def test_a_quantity_appears_only_once_its_equation_is_reached(viewer):
@@ -84,9 +84,9 @@ def test_the_default_run_is_solved_within_ten_seconds_of_frames(viewer):
 def test_a_crowd_gets_fewer_frames_at_the_same_pace(viewer):
     turns = Turns()
     for visitor in range(30):
-        with turns.take(visitor) as share:
+        with turns.take(visitor) as budget:
             pass
-    alone, crowded = viewer(Run("xor")).play(), viewer(Run("xor"), share=share).play()
+    alone, crowded = viewer(Run("xor")).play(), viewer(Run("xor"), budget=budget).play()
     assert len(crowded) < len(alone) / 3
     assert sum(f["hold"] for f in crowded) == pytest.approx(sum(f["hold"] for f in alone), rel=0.02)
 
@@ -123,7 +123,7 @@ def test_the_surface_has_the_output_at_the_right_corners(viewer):
 
 
 def test_a_slow_seek_reports_progress_until_it_arrives(viewer):
-    seen = viewer(Run("circle"), share=Share(seconds=0))
+    seen = viewer(Run("circle"), budget=Budget(seconds=0))
     replies = [seen.ask("seek", epoch=20)]
     while "again" in replies[-1]:
         replies.append(seen.ask(**replies[-1]["again"]))

@@ -15,9 +15,9 @@ test("whichever panels are hidden, the others fill the room and do not overlap",
     const panels = ALL.filter((_, index) => choice & (1 << index));
     if (panels.includes("algorithms") && !panels.includes("equations")) continue;
     for (const room of ROOMS) {
-      for (const isWatching of [false, true]) {
-        const boxes = plan(room, panels, isWatching);
-        const about = JSON.stringify({ panels, room, isWatching });
+      for (const playsEpochs of [false, true]) {
+        const boxes = plan(room, panels, playsEpochs);
+        const about = JSON.stringify({ panels, room, playsEpochs });
         const area = [...boxes.values()].reduce(
           (sum, box) => sum + (box.width + 8) * (box.height + 8),
           0,

@@ -21,7 +21,7 @@ from matnet.exports.replay import replay
 from matnet.progress import finish
 from matnet.runs.position import Step
 from matnet.session.requests import Request
-from matnet.stage.speeds import Share
+from matnet.stage.speeds import Budget
 from tests.session.conftest import Viewer, unpack
 
 ROOT = Path(__file__).parents[2]
@@ -97,7 +97,7 @@ def replies():
     yield viewer.ask("undo")
     yield viewer.ask("rate", value="not a number")
     yield viewer.ask("ahead", likely={"do": "next", "unit": "equation"})
-    viewer.share = Share(seconds=0)
+    viewer.budget = Budget(seconds=0)
     yield viewer.ask("seek", epoch=50_000)
 
     table = pd.DataFrame(np.random.RandomState(0).rand(30, 4), columns=list("abcd"))

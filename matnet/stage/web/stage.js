@@ -13,7 +13,7 @@ import { Palette } from "./drawing/palette.js";
 /** @import {Action, At, Controls, Overview, Source, View} from "./types.js" */
 import { Algorithms } from "./equations/algorithms.js";
 import { Equations } from "./equations/equations.js";
-import { Whole } from "./equations/whole.js";
+import { FullView } from "./equations/full-view.js";
 import { Graph } from "./graph/graph.js";
 import { Glossary } from "./guide/glossary.js";
 import { Help } from "./guide/help.js";
@@ -60,7 +60,7 @@ export class Stage {
     this.algorithms = new Algorithms();
     this.curve = new Curve(this);
     this.editor = new Editor(this);
-    this.whole = new Whole(this);
+    this.fullView = new FullView(this);
     this.arrangement = new Arrangement(this, {
       network: this.graph.root,
       weights: this.heatmaps.root,
@@ -78,7 +78,7 @@ export class Stage {
       el("div", { class: "top" }, this.toolbar.root, this.status.root),
       this.arrangement.root,
       ...[this.editor, this.graph.example.pad, this.tip].map((popover) => popover.root),
-      ...[this.transcript, this.whole, this.help].map((dialog) => dialog.root),
+      ...[this.transcript, this.fullView, this.help].map((dialog) => dialog.root),
     );
     this.#listen();
   }
@@ -182,7 +182,7 @@ export class Stage {
     this.equations.notation.press(notation);
     this.root.dataset.hide = hide.join(" ");
     this.arrangement.hidden = hide;
-    this.arrangement.isWatching = false;
+    this.arrangement.playsEpochs = false;
     this.pointed = null;
     this.status.clear();
     this.player.open(revision);
@@ -242,7 +242,7 @@ export class Stage {
 
   /** @param {Action} action Give the equations their room again, and go to one. */
   step(action) {
-    this.arrangement.isWatching = false;
+    this.arrangement.playsEpochs = false;
     this.player.act(action);
   }
 
@@ -262,7 +262,7 @@ export class Stage {
     this.toolbar.draw(frame, run);
     this.status.draw(frame);
     this.#arrange(frame);
-    if (this.whole.root.open) this.whole.draw(spotlight);
+    if (this.fullView.root.open) this.fullView.draw(spotlight);
     else this.#drawPanels(spotlight, run);
     Object.assign(this.root.dataset, {
       theme: this.palette.dark ? "dark" : "light",
@@ -277,8 +277,8 @@ export class Stage {
   /** @param {Frame} frame The pictures get the equations' room from Play until the next equation. */
   #arrange({ step, data, scene }) {
     const { arrangement, player } = this;
-    if (player.playing) arrangement.isWatching = this.toolbar.unit === "epoch";
-    else if (step.phase && !data.probe) arrangement.isWatching = false;
+    if (player.playing) arrangement.playsEpochs = this.toolbar.unit === "epoch";
+    else if (step.phase && !data.probe) arrangement.playsEpochs = false;
     arrangement.apply(Object.keys(scene.algorithms).length > 0);
   }
 

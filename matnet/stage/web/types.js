@@ -92,6 +92,7 @@
  * @property {{side: number, shades: Int8Array, classes?: Int8Array}} [surface]
  * @property {Float64Array} [curve]
  * @property {Float64Array} [answers]
+ * @property {string} [wrong] How many of the rows in a confusion matrix are.
  *
  * @typedef {object} FrameData
  * @property {string} scene

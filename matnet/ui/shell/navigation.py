@@ -40,13 +40,17 @@ def show_page() -> None:
     page = st.navigation(pages, position="hidden" if "pages" in hidden else "top")
     st.html(Path(__file__).with_name("app.css"))
     waiting = st.empty()
-    if not visitor or not page.url_path or (visitor.pending and visitor.session.stage.stands_in):
+    if (
+        not visitor
+        or not page.url_path
+        or (visitor.pending and visitor.session.stage.is_placeholder)
+    ):
         waiting.container(key="opening").text("Opening the run…")
     if visitor:
         with visitor.page_lock:
             with progress.bar("pending", stop=visitor.give_up):
                 visitor.session.carry_out(visitor.pending)
-            if page.url_path or visitor.session.awaited:
+            if page.url_path or visitor.session.link_without_file:
                 waiting.empty()
             if visitor.session.stage.view.hide != hidden:
                 st.rerun()
@@ -55,10 +59,10 @@ def show_page() -> None:
 
 def _run(page: st.Page, session: Session) -> None:
     source = session.run.source
-    table = "" if source.builtin or session.stage.stands_in else source.digest
+    table = "" if source.builtin or session.stage.is_placeholder else source.digest
     components.tell_tab("kept", kept=session.kept, table=table)
-    if session.awaited:
-        _ask_for_the_file(session, session.awaited)
+    if session.link_without_file:
+        _ask_for_the_file(session, session.link_without_file)
     elif not page.url_path:
         page.run()
     else:

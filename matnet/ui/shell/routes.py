@@ -50,15 +50,15 @@ async def _read(request: Request, most: int) -> tuple[Visitor, bytes]:
 
 
 def _answer(session: Session, request: requests.Request) -> bytes:
-    with _TURNS.take(id(session)) as share:
-        return session.answer(request, share)
+    with _TURNS.take(id(session)) as budget:
+        return session.answer(request, budget)
 
 
 async def _frames(request: Request) -> Response:
     visitor, body = await _read(request, limits.REQUEST_BYTES)
     try:
         asked = requests.Request.model_validate_json(body)
-        visitor.session.hear(asked)
+        visitor.session.note_request(asked)
         reply = await run_in_threadpool(_answer, visitor.session, asked)
     except (ValidationError, UserError):
         return Response(status_code=400)
@@ -74,7 +74,7 @@ def _kept_by_the_tab(
         visitor, body = await _read(request, limits.in_force.run_file_bytes)
         if request.method == "PUT":
             visitor.handed_over[name] = body
-        elif not (stage := visitor.session.stage).stands_in:
+        elif not (stage := visitor.session.stage).is_placeholder:
             return Response(await run_in_threadpool(content, stage), media_type=_BYTES)
         return Response(status_code=204)
 

@@ -1,11 +1,11 @@
-"""Viewers take turns at the processor, and each gets a share that suits their number."""
+"""Viewers take turns at the processor, and each gets a budget that suits their number."""
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 from time import monotonic
 
-from matnet.stage.speeds import Share
+from matnet.stage.speeds import Budget
 
 _ACTIVE_SECONDS = 2.0
 _LONGEST_WAIT = 0.4
@@ -21,8 +21,8 @@ class Turns:
         self._seen: dict[Hashable, float] = {}
 
     @contextmanager
-    def take(self, viewer: Hashable) -> Iterator[Share]:
-        # One step of a huge network can outlast any share. Nobody waits for the end of it.
+    def take(self, viewer: Hashable) -> Iterator[Budget]:
+        # One step of a huge network can outlast any budget. Nobody waits for the end of it.
         mine = self._lock.acquire(timeout=_LONGEST_WAIT)
         try:
             now = monotonic()
@@ -30,7 +30,7 @@ class Turns:
             self._seen = recent | {viewer: now}
             viewers = len(self._seen)
             rate = next((r for r in (60, 30, 20, 15, 12) if r * viewers <= _FRAMES_FOR_ALL), 10)
-            yield Share(max(Share.seconds / viewers, 0.025), rate)
+            yield Budget(max(Budget.seconds / viewers, 0.025), rate)
         finally:
             if mine:
                 self._lock.release()

@@ -9,7 +9,14 @@ import streamlit as st
 from matnet.errors import UserError
 from matnet.exports import replay
 from matnet.runs.typed import TYPED
-from matnet.session.offers import PUBLIC_URL, Offer, base_address, is_repeatable, offers, reach
+from matnet.session.offers import (
+    PUBLIC_URL,
+    Offer,
+    base_address,
+    is_repeatable,
+    loopback_warning,
+    offers,
+)
 from matnet.session.stage import Stage
 from matnet.stage.view import PANELS
 from matnet.ui import components, jobs, state
@@ -40,7 +47,7 @@ def dialog(stage: Stage, opening: str) -> None:
     try:
         base = _base()
         _link(offers(snapshot, base, view, rows, repeatable))
-        if caution := reach(base):
+        if caution := loopback_warning(base):
             st.info(caution)
         elif base != _own_address() and not source.builtin and source.name != TYPED:
             st.caption(plain(f"A static site opens it only if built with --data {source.name}"))

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from matnet.session.events import EVENTS, stage_news
+from matnet.session.events import EVENTS, stage_props
 from matnet.session.session import Session
 from matnet.ui import components, state
 from matnet.ui.simulator import sharing
@@ -16,7 +16,7 @@ def show(session: Session) -> None:
     host = {"token": state.visitor().token}
     handlers = {name: state.attempting(act, partial(_value, name)) for name, act in EVENTS.items()}
     reruns = dict.fromkeys(("refresh", "share", "latex"), lambda: None)
-    events = components.stage(stage_news(session) | host, **handlers, **reruns)
+    events = components.stage(stage_props(session) | host, **handlers, **reruns)
     if events.share:
         sharing.dialog(stage, uuid4().hex)
     elif events.latex:

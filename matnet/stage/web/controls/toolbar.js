@@ -1,11 +1,11 @@
 /** Play, the step buttons, the read-outs, and the speed and rate controls. */
 
+import { Dependencies } from "../drawing/dependencies.js";
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Stage} from "../stage.js" */
 /** @import {Controls, Overview, Unit} from "../types.js" */
 import { button, el, setText } from "../drawing/dom.js";
 import { fixed, short, whole } from "../drawing/format.js";
-import { Watch } from "../drawing/watch.js";
 
 /** @param {string} term */
 function readout(term) {
@@ -14,7 +14,7 @@ function readout(term) {
 }
 
 export class Toolbar {
-  #sized = new Watch();
+  #sized = new Dependencies();
 
   /**
    * @param {Stage} stage

@@ -1,9 +1,9 @@
 /** A canvas that fills its box, and the few things that every panel draws on one. */
 
+import { Dependencies } from "./dependencies.js";
 /** @import {Pointed} from "../pointing.js" */
 /** @import {Stage} from "../stage.js" */
 import { el, isTouch } from "./dom.js";
-import { Watch } from "./watch.js";
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -36,7 +36,7 @@ export class Canvas {
   spots = [];
   /** @type {(point: Point) => Pointed | null} Says what lies at a point, to light or pick. */
   find = () => null;
-  #placed = new Watch();
+  #placed = new Dependencies();
 
   /**
    * @param {Stage} stage
@@ -243,7 +243,7 @@ export class Canvas {
 }
 
 /** An image that can be drawn at any size. */
-export class Sheet {
+export class Bitmap {
   canvas = el("canvas");
   context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
 

@@ -1,5 +1,5 @@
 /** Remembers what something was built for, so that it is built again only when that changes. */
-export class Watch {
+export class Dependencies {
   /** @type {unknown[]} */
   #last = [];
 

@@ -121,3 +121,10 @@ export function setText(node, text) {
     node.childNodes.length === 1 && node.firstChild instanceof Text ? node.firstChild : node;
   if (own.textContent !== text) own.textContent = text;
 }
+
+/** @type {(name: string, content: BlobPart) => void} */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

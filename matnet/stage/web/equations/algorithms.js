@@ -1,16 +1,16 @@
 /** A notation's pseudocode, with the running lines marked and its values live. */
 
+import { Dependencies } from "../drawing/dependencies.js";
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Scene} from "../types.js" */
 import { el, fit, panel, setText } from "../drawing/dom.js";
 import { fixed, short } from "../drawing/format.js";
-import { Watch } from "../drawing/watch.js";
 
 export class Algorithms {
   listings = el("div", { class: "listings", "data-term": "algorithm" });
   root = panel("algorithms", [], this.listings);
-  built = new Watch();
-  fitted = new Watch();
+  built = new Dependencies();
+  fitted = new Dependencies();
   /** @type {{name: string, text: string, element: HTMLElement}[]} */
   lines = [];
 

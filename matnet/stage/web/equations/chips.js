@@ -1,10 +1,10 @@
 /** A chip for each step of an update. Where there is no room for their names, they are dots. */
 
+import { Dependencies } from "../drawing/dependencies.js";
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Stage} from "../stage.js" */
 /** @import {Scene} from "../types.js" */
 import { button, el, fit } from "../drawing/dom.js";
-import { Watch } from "../drawing/watch.js";
 
 const WAYS = ["", "close", "close unnamed", "close wrapped", "close unnamed dots"];
 
@@ -12,9 +12,9 @@ export class Chips {
   root = el("nav", { class: "chips", "aria-label": "Steps" });
   /** @type {HTMLButtonElement[]} By step. The start has one too, which is not shown. */
   #chips = [];
-  #built = new Watch();
-  #fitted = new Watch();
-  #marked = new Watch();
+  #built = new Dependencies();
+  #fitted = new Dependencies();
+  #marked = new Dependencies();
 
   /** @param {Stage} stage */
   constructor(stage) {

@@ -1,10 +1,10 @@
 /** The equation panel: the steps, the formula, its numbers, and the sum behind one cell. */
 
+import { Dependencies } from "../drawing/dependencies.js";
 /** @import {Spotlight} from "../pointing.js" */
 /** @import {Stage} from "../stage.js" */
 /** @import {Controls} from "../types.js" */
 import { button, el, overflows, panel, switcher } from "../drawing/dom.js";
-import { Watch } from "../drawing/watch.js";
 import { ActivationPlot } from "./activation.js";
 import { Chips } from "./chips.js";
 import { Matrices } from "./matrices.js";
@@ -28,8 +28,8 @@ const SUMS = [
 
 export class Equations {
   #room = { width: 0, height: 0 };
-  #measured = new Watch();
-  #written = new Watch();
+  #measured = new Dependencies();
+  #written = new Dependencies();
 
   /**
    * @param {Stage} stage
@@ -41,7 +41,7 @@ export class Equations {
     const notations = Object.entries(controls.notations);
     const titles = Object.fromEntries(notations.map(([name, { title }]) => [name, title]));
     this.notation = switcher("Notation", titles, (name) => {
-      stage.arrangement.isWatching = false;
+      stage.arrangement.playsEpochs = false;
       stage.player.notation = name;
       stage.player.refresh();
     });
@@ -54,7 +54,8 @@ export class Equations {
     this.plot = new ActivationPlot(stage);
     this.sums = el("div", { class: "sums", "data-testid": "sums" });
     this.sums.addEventListener("click", ({ target }) => {
-      if (target instanceof HTMLButtonElement) stage.whole.open((lit) => writeSums(lit, Infinity));
+      if (target instanceof HTMLButtonElement)
+        stage.fullView.open((lit) => writeSums(lit, Infinity));
     });
     this.numbers = el("div", { class: "numbers" }, this.matrices.root, this.plot.root);
     const asLatex = () => stage.handOver("latex");

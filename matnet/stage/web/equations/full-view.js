@@ -1,5 +1,6 @@
 /** What a "⋯" hides, in a dialog: a whole matrix, or a sum with all its terms. */
 
+import { Dependencies } from "../drawing/dependencies.js";
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Spotlight} from "../pointing.js" */
 /** @import {Stage} from "../stage.js" */
@@ -7,13 +8,12 @@
 /** @import {Grid} from "./matrix-layout.js" */
 import { button, dialog, el } from "../drawing/dom.js";
 import { fixed } from "../drawing/format.js";
-import { Watch } from "../drawing/watch.js";
 import { ownIndexes, withGaps } from "../player/frame.js";
 
-export class Whole {
+export class FullView {
   /** @type {(spotlight: Spotlight) => Node[]} */
   #write = () => [];
-  #written = new Watch();
+  #written = new Dependencies();
 
   /** @param {Stage} stage */
   constructor(stage) {

@@ -1,12 +1,12 @@
 /** One equation with its real vectors and matrices. */
 
+import { Dependencies } from "../drawing/dependencies.js";
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Pointed, Spotlight} from "../pointing.js" */
 /** @import {Stage} from "../stage.js" */
 /** @import {At} from "../types.js" */
 /** @import {CutGrid, MatrixLayout} from "./matrix-layout.js" */
 import { button, el, isTouch, setText } from "../drawing/dom.js";
-import { Watch } from "../drawing/watch.js";
 import { ownIndexes } from "../player/frame.js";
 import { edgeOf } from "../pointing.js";
 import { cellText, GAP } from "./matrix-layout.js";
@@ -16,7 +16,7 @@ export class Matrices {
   root = el("div", { class: "matrices" });
   /** @type {{element: HTMLElement, quantity: number, at: At}[]} */
   cells = [];
-  #built = new Watch();
+  #built = new Dependencies();
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -78,7 +78,7 @@ export class Matrices {
   /** @type {(frame: Frame, grid: CutGrid, height: number) => HTMLElement} */
   #figure(frame, grid, height) {
     const { id, symbol, down, across, rows, columns } = grid;
-    const open = () => this.stage.whole.openMatrix(grid);
+    const open = () => this.stage.fullView.openMatrix(grid);
     let tabindex = "0";
     const cells = rows.flatMap((row) =>
       columns.map((column) => {

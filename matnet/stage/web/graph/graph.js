@@ -4,10 +4,10 @@
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Pointed, Spotlight} from "../pointing.js" */
 /** @import {Stage} from "../stage.js" */
-import { Canvas, Sheet } from "../drawing/canvas.js";
+import { Bitmap, Canvas } from "../drawing/canvas.js";
+import { Dependencies } from "../drawing/dependencies.js";
 import { el, panel } from "../drawing/dom.js";
 import { fixed, rough } from "../drawing/format.js";
-import { Watch } from "../drawing/watch.js";
 import { Example } from "./example.js";
 import { Flow } from "./flow.js";
 import { GraphLayout } from "./layout.js";
@@ -19,8 +19,8 @@ const PLACES = [0.38, 0.26, 0.33, 0.2, 0.5, 0.6, 0.45, 0.55, 0.67, 0.74, 0.8, 0.
 
 export class Graph {
   layout = /** @type {GraphLayout | null} */ (null);
-  laidOut = new Watch();
-  sheets = /** @type {Sheet[]} */ ([]);
+  laidOut = new Dependencies();
+  bitmaps = /** @type {Bitmap[]} */ ([]);
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -65,14 +65,14 @@ export class Graph {
     const moved = this.laidOut.changed(frame.scene, windows, width, height, palette);
     if (moved || !this.layout) {
       this.layout = new GraphLayout(frame, canvas);
-      this.sheets = this.layout.columns.map(() => new Sheet());
+      this.bitmaps = this.layout.columns.map(() => new Bitmap());
       this.tools.arrange(frame, this.layout);
     }
     this.#drawEdges(spotlight, this.layout);
     this.flow.draw(frame, this.layout);
     canvas.taken.push(...this.layout.nodeBoxes);
-    for (const [layer, sheet] of this.sheets.entries()) {
-      drawLayer(canvas, spotlight, this.layout, layer, sheet);
+    for (const [layer, bitmap] of this.bitmaps.entries()) {
+      drawLayer(canvas, spotlight, this.layout, layer, bitmap);
     }
     if (this.tools.showsWeights && this.layout.canPrintWeights)
       this.#printWeights(frame, this.layout);

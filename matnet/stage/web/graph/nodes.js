@@ -1,6 +1,6 @@
 /** One layer of the graph: its nodes, with their response maps, values and names. */
 
-/** @import {Canvas, Sheet} from "../drawing/canvas.js" */
+/** @import {Canvas, Bitmap} from "../drawing/canvas.js" */
 /** @import {GraphLayout, GraphNode} from "./layout.js" */
 /** @import {Spotlight} from "../pointing.js" */
 /** @import {At} from "../types.js" */
@@ -13,9 +13,9 @@ import { ROOMY } from "./layout.js";
  * @param {Spotlight} spotlight
  * @param {GraphLayout} layout
  * @param {number} layer
- * @param {Sheet} sheet Takes the layer's response maps, one below the other.
+ * @param {Bitmap} bitmap Takes the layer's response maps, one below the other.
  */
-export function drawLayer(canvas, spotlight, layout, layer, sheet) {
+export function drawLayer(canvas, spotlight, layout, layer, bitmap) {
   const { frame, pattern } = spotlight;
   const { palette, context } = canvas;
   const { layers, quantities, targets } = frame.scene;
@@ -35,7 +35,7 @@ export function drawLayer(canvas, spotlight, layout, layer, sheet) {
   const scale = Math.max(frame.largest(array ?? ""), 1);
   const { maps } = frame.data.panel;
   const shades = maps?.layers[layer - 1];
-  if (maps && shades) sheet.hold(palette.image(shades, maps.side));
+  if (maps && shades) bitmap.hold(palette.image(shades, maps.side));
   context.imageSmoothingEnabled = !frame.scene.panel.imageSide;
 
   drawHeading();
@@ -101,8 +101,8 @@ export function drawLayer(canvas, spotlight, layout, layer, sheet) {
   /** @type {(node: GraphNode, place: number, lit: boolean) => void} */
   function drawMap(node, place, lit) {
     const [x, y, size] = [node.x - radius, node.y - radius, 2 * radius].map(Math.round);
-    const side = sheet.canvas.width;
-    context.drawImage(sheet.canvas, 0, place * side, side, side, x, y, size, size);
+    const side = bitmap.canvas.width;
+    context.drawImage(bitmap.canvas, 0, place * side, side, side, x, y, size, size);
     const box = { x: x + 0.5, y: y + 0.5, width: size - 1, height: size - 1 };
     canvas.outline(box, lit ? palette.accent : palette.muted, lit ? 3 : 1);
   }

@@ -16,7 +16,7 @@ export class Pad {
   constructor(stage) {
     this.stage = stage;
     const size = `${2 * SIDE}`;
-    this.sheet = el("canvas", {
+    this.canvas = el("canvas", {
       width: size,
       height: size,
       role: "img",
@@ -25,17 +25,17 @@ export class Pad {
     const clear = button("Clear", () => this.#clear());
     const close = button("Close", () => this.root.hidePopover());
     const controls = el("div", { class: "links" }, clear, el("small", {}, "Draw above"), close);
-    this.root = el("form", { class: "pad", popover: "auto" }, this.sheet, controls);
+    this.root = el("form", { class: "pad", popover: "auto" }, this.canvas, controls);
 
-    this.sheet.addEventListener("pointerdown", (event) => {
-      this.sheet.setPointerCapture(event.pointerId);
+    this.canvas.addEventListener("pointerdown", (event) => {
+      this.canvas.setPointerCapture(event.pointerId);
       this.#strokes.push([]);
       this.#extend(event);
     });
-    this.sheet.addEventListener("pointermove", (event) => {
-      if (this.sheet.hasPointerCapture(event.pointerId)) this.#extend(event);
+    this.canvas.addEventListener("pointermove", (event) => {
+      if (this.canvas.hasPointerCapture(event.pointerId)) this.#extend(event);
     });
-    this.sheet.addEventListener("lostpointercapture", () => {
+    this.canvas.addEventListener("lostpointercapture", () => {
       const strokes = this.#strokes.filter(({ length }) => length).map((stroke) => [...stroke]);
       stage.player.act({ do: "probe", strokes });
     });
@@ -74,7 +74,7 @@ export class Pad {
   }
 
   #draw() {
-    const context = /** @type {CanvasRenderingContext2D} */ (this.sheet.getContext("2d"));
+    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     context.setTransform(2, 0, 0, 2, 0, 0);
     context.clearRect(0, 0, SIDE, SIDE);
     const pen = { lineWidth: 14, lineCap: "round", lineJoin: "round" };

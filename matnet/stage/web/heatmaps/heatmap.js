@@ -1,6 +1,6 @@
 /** Draws one matrix as a heatmap: its title, its names and its cells. */
 
-/** @import {Box, Canvas, Sheet, TextStyle} from "../drawing/canvas.js" */
+/** @import {Box, Canvas, Bitmap, TextStyle} from "../drawing/canvas.js" */
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Heatmap} from "./layout.js" */
 /** @import {Spotlight} from "../pointing.js" */
@@ -21,8 +21,8 @@ export function cellBox({ box, shape, gaps }, row, column) {
 /** @type {(map: Heatmap, row: number, column: number) => import("../types.js").At} */
 export const cellAt = ({ axes }, row, column) => ({ [axes[0]]: row, [axes[1]]: column });
 
-/** @type {(canvas: Canvas, spotlight: Spotlight, map: Heatmap, sheet: Sheet) => boolean} Whether it has numbers. */
-export function drawHeatmap(canvas, spotlight, map, sheet) {
+/** @type {(canvas: Canvas, spotlight: Spotlight, map: Heatmap, bitmap: Bitmap) => boolean} Whether it has numbers. */
+export function drawHeatmap(canvas, spotlight, map, bitmap) {
   const { frame } = spotlight;
   const [array, cell] = [frame.shown(map.parts[0]) ?? "", cellBox(map, 0, 0)];
   const values = isLegible(cell) && !frame.data.pictures[array] && frame.arrays.get(array)?.values;
@@ -31,7 +31,7 @@ export function drawHeatmap(canvas, spotlight, map, sheet) {
     : null;
   const printed = drawTitle(canvas, frame, map, wanted) ? wanted : null;
   drawNames(canvas, frame, map);
-  drawCells(canvas, frame, map, sheet, printed);
+  drawCells(canvas, frame, map, bitmap, printed);
   if (map.kind === "changes" && array && !printed && !frame.data.pictures[array]) {
     drawMagnitude(canvas, map, frame.largest(array));
   }
@@ -126,8 +126,8 @@ function drawNames(canvas, frame, map) {
   }
 }
 
-/** @type {(canvas: Canvas, frame: Frame, map: Heatmap, sheet: Sheet, printed: Printing | null) => void} */
-function drawCells(canvas, frame, map, sheet, printed) {
+/** @type {(canvas: Canvas, frame: Frame, map: Heatmap, bitmap: Bitmap, printed: Printing | null) => void} */
+function drawCells(canvas, frame, map, bitmap, printed) {
   const { context, palette } = canvas;
   const { box, shape, axes, kind } = map;
   const [width, height] = [box.width + map.gaps[1], box.height + map.gaps[0]];
@@ -143,7 +143,7 @@ function drawCells(canvas, frame, map, sheet, printed) {
     // A picture has a row per receiving node, and a notation may want it the other way up.
     if (axes[0] > axes[1]) context.transform(width, 0, 0, height, box.x, box.y);
     else context.transform(0, height, width, 0, box.x, box.y);
-    context.drawImage(sheet.hold(palette.image(picture.shades, picture.columns)), 0, 0, 1, 1);
+    context.drawImage(bitmap.hold(palette.image(picture.shades, picture.columns)), 0, 0, 1, 1);
     context.restore();
   } else {
     for (let row = 0; row < shape[0]; row++) {

@@ -5,10 +5,10 @@
 /** @import {Heatmap} from "./layout.js" */
 /** @import {Pointed, Spotlight} from "../pointing.js" */
 /** @import {Stage} from "../stage.js" */
-import { Canvas, contains, Sheet } from "../drawing/canvas.js";
+import { Bitmap, Canvas, contains } from "../drawing/canvas.js";
+import { Dependencies } from "../drawing/dependencies.js";
 import { el, panel, setText, switcher } from "../drawing/dom.js";
 import { short, twoDigits } from "../drawing/format.js";
-import { Watch } from "../drawing/watch.js";
 import { cellAt, cellBox, drawHeatmap } from "./heatmap.js";
 import { LEGEND, layOutHeatmaps } from "./layout.js";
 
@@ -20,12 +20,12 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 export class Heatmaps {
   kinds = KINDS.both;
   maps = /** @type {Heatmap[]} */ ([]);
-  sheets = /** @type {Sheet[]} */ ([]);
+  bitmaps = /** @type {Bitmap[]} */ ([]);
   /** @type {boolean[]} Whether each map has its numbers in its cells. */
   printed = [];
   cursor = { map: 0, row: 0, column: 0 };
-  contents = new Watch();
-  laidOut = new Watch();
+  contents = new Dependencies();
+  laidOut = new Dependencies();
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -110,8 +110,8 @@ export class Heatmaps {
       setText(this.which.buttons.changes, frame.scene.kinds.changes);
     }
     for (const [index, map] of this.maps.entries()) {
-      this.sheets[index] ??= new Sheet();
-      this.printed[index] = drawHeatmap(canvas, spotlight, map, this.sheets[index]);
+      this.bitmaps[index] ??= new Bitmap();
+      this.printed[index] = drawHeatmap(canvas, spotlight, map, this.bitmaps[index]);
     }
     this.#drawLegend(frame);
   }

@@ -14,6 +14,10 @@ let writes = [];
 
 export const currentAddress = () => (location.search || "?") + location.hash;
 
+/** Iframes of one page share their storage, so there a reload says nothing about this one. */
+export const wasReloaded = () =>
+  window === parent && performance.getEntriesByType("navigation")[0]?.toJSON().type === "reload";
+
 /**
  * @param {string} address A query and maybe a fragment, or "" to leave the bar alone.
  * @param {(address: string) => void} [then] Called once it is written.

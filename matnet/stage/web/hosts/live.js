@@ -5,13 +5,13 @@ import { Stage } from "../stage.js";
 import { remember } from "./storage.js";
 
 /**
- * What events.py's stage_news makes.
- * @typedef {object} News
+ * What events.py's stage_props makes.
+ * @typedef {object} Props
  * @property {number} revision
  * @property {View} view
  * @property {Controls} controls
  * @property {{tone: Tone, text: string, id: string} | null} notice
- * @property {Action | null} opening
+ * @property {Action | null} firstAction
  * @property {boolean} canBringBack
  * @property {Lesson | null} lesson
  *
@@ -47,16 +47,16 @@ export class LiveStage {
   }
 
   /**
-   * @param {News} news
+   * @param {Props} props
    * @param {boolean} [isNewSession]
    */
-  update({ revision, view, notice, opening, canBringBack, lesson }, isNewSession) {
+  update({ revision, view, notice, firstAction, canBringBack, lesson }, isNewSession) {
     const { stage } = this;
     if (isNewSession || revision !== stage.player.revision) {
       this.#sidebar = this.#address = "";
       this.#notation = view.notation;
       stage.open(revision, view);
-      if (opening) stage.player.act(opening);
+      if (firstAction) stage.player.act(firstAction);
     }
     stage.status.bringBack.hidden = !canBringBack;
     stage.lesson.show(lesson);

@@ -1,14 +1,14 @@
 /** The stage in a notebook's cell. Its requests go to notebook/widget.py as a widget's messages. */
 
 import { copyable } from "../controls/copyable.js";
-import { button, el } from "../drawing/dom.js";
+import { dialog, el } from "../drawing/dom.js";
 import { unpack } from "../player/unpack.js";
-/** @import {News} from "./live.js" */
+/** @import {Props} from "./live.js" */
 import { LiveStage } from "./live.js";
 
 /**
  * @typedef {object} Channel
- * @property {(name: "news") => News} get
+ * @property {(name: "props") => Props} get
  * @property {(message: object) => void} send
  * @property {(event: string, listener: (...details: any[]) => void, owner: object) => void} on
  * @property {(event: null, listener: null, owner: object) => void} off
@@ -23,16 +23,11 @@ const WAITING = "Waiting for the kernel. If it was restarted, run this cell agai
 
 /** @type {(place: HTMLElement, latex: string) => void} */
 function showLatex(place, latex) {
-  const close = button("Close", () => dialog.close());
-  const dialog = el(
-    "dialog",
-    { "aria-label": "This step as LaTeX" },
-    copyable(latex, "Copy"),
-    close,
-  );
-  dialog.addEventListener("close", () => dialog.remove());
-  place.append(dialog);
-  dialog.showModal();
+  const { root, body } = dialog("latex", "This step as LaTeX");
+  body.append(copyable(latex, "Copy"));
+  root.addEventListener("close", () => root.remove());
+  place.append(root);
+  root.showModal();
 }
 
 /** @param {{model: Model, el: HTMLElement}} view */
@@ -72,10 +67,10 @@ export async function render({ model, el: cell }) {
   /** @type {(name: string, value: unknown) => Promise<void>} */
   async function tell(name, value) {
     const reply = await call(name, value);
-    if (name === "latex") showLatex(place, new TextDecoder().decode(reply));
+    if (name === "latex") showLatex(live.stage.root, new TextDecoder().decode(reply));
   }
 
-  const live = new LiveStage(channel.get("news").controls, {
+  const live = new LiveStage(channel.get("props").controls, {
     ask: async (request) => unpack(await call("frames", request)),
     tell,
     setAddress() {},
@@ -91,17 +86,13 @@ export async function render({ model, el: cell }) {
   // It would also cancel Enter in a box, so that a typed weight or rate was never set.
   place.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
   cell.append(place);
-  channel.on("change:news", () => live.update(channel.get("news")), cell);
-  live.update(channel.get("news"));
-  // What was drawn while the cell was hidden, or off the page, had no room to fit into.
-  const sight = new ResizeObserver(() => live.stage.restyle());
-  sight.observe(place);
+  channel.on("change:props", () => live.update(channel.get("props")), cell);
+  live.update(channel.get("props"));
   // JupyterLab hides the page for a frame as it changes its theme, so the stage cannot see that.
   const theme = new MutationObserver(() => requestAnimationFrame(() => live.stage.restyle()));
   theme.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
   return () => {
     channel.off(null, null, cell);
-    sight.disconnect();
     theme.disconnect();
     live.stage.close();
   };

@@ -1,6 +1,6 @@
 /** The stage in a replay file: its frames come from a recording instead of a server. */
 
-import { unpack } from "../player/unpack.js";
+import { fromBase64, unpack } from "../player/unpack.js";
 /** @import {Action, FrameData, Recording, Route, Source, Unit} from "../types.js" */
 import { Stage } from "../stage.js";
 
@@ -52,8 +52,9 @@ function timed(frames, unit, perSecond) {
 
 /** @param {string} packed The recording, deflated, in base64. */
 export async function play(packed) {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Blob([fromBase64(packed)])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"));
   /** @type {Recording} */
   const recording = unpack(await new Response(stream).arrayBuffer());
   const stage = new Stage(recording.controls, sourceOf(recording), null);

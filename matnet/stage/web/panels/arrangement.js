@@ -1,9 +1,9 @@
 /** Puts the panels where the plan says, and gives each its buttons to enlarge and to save it. */
 
+import { Dependencies } from "../drawing/dependencies.js";
 /** @import {Box} from "../drawing/canvas.js" */
 /** @import {Stage} from "../stage.js" */
 import { button, el } from "../drawing/dom.js";
-import { Watch } from "../drawing/watch.js";
 import { FOLDED, NARROW, plan } from "./plan.js";
 import { savePicture } from "./saving.js";
 
@@ -29,13 +29,13 @@ export class Arrangement {
   hidden = [];
   /** @type {string | null} */
   enlarged = null;
-  isWatching = false;
+  playsEpochs = false;
   /** @type {Map<string, Box>} Of the panels that are shown. It is replaced at every change. */
   boxes = new Map();
   /** Buttons for the panels that there is no room for. */
   leftOut = el("span", { class: "links" });
   #room = { width: 0, height: 0 };
-  #planned = new Watch();
+  #planned = new Dependencies();
 
   /**
    * @param {Stage} stage
@@ -54,8 +54,15 @@ export class Arrangement {
       this.leftOut.append(open);
       return { name, root, enlarge, open };
     });
+    let isInSight = false;
     new ResizeObserver(([{ contentRect }]) => {
-      if (!contentRect.width) return;
+      // While it is hidden, as on a slide that is still to come, nothing can be measured.
+      if (!isInSight) {
+        this.#planned = new Dependencies();
+        stage.restyle();
+      }
+      isInSight = contentRect.width > 0;
+      if (!isInSight) return;
       this.#room = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
       stage.draw();
     }).observe(this.root);
@@ -70,7 +77,7 @@ export class Arrangement {
 
   /** @param {string} name Bring a panel into sight, alone if there is no room for it otherwise. */
   reveal(name) {
-    [this.enlarged, this.isWatching] = [null, false];
+    [this.enlarged, this.playsEpochs] = [null, false];
     this.stage.draw();
     if (!this.boxes.has(name)) this.enlarged = name;
     this.stage.draw();
@@ -79,14 +86,14 @@ export class Arrangement {
 
   /** @param {boolean} hasAlgorithms */
   apply(hasAlgorithms) {
-    const { hidden, isWatching, enlarged } = this;
+    const { hidden, playsEpochs, enlarged } = this;
     const { dataset } = this.stage.root;
     const { width } = this.#room;
     const [size] = WIDTHS.find(([, below]) => width < below) ?? [];
     if (width && dataset.size !== size) dataset.size = size;
     // On a phone the panels stand one below the other, and their height is the stylesheet's.
     const height = size === "phone" ? 0 : this.#room.height;
-    if (!this.#planned.changed(width, height, `${hidden}`, isWatching, enlarged, hasAlgorithms))
+    if (!this.#planned.changed(width, height, `${hidden}`, playsEpochs, enlarged, hasAlgorithms))
       return;
 
     const gone =
@@ -95,9 +102,9 @@ export class Arrangement {
     this.enlarged = names.find((name) => name === enlarged) ?? null;
     const whole = { x: 0, y: 0, width, height };
     if (this.enlarged) this.boxes = new Map([[this.enlarged, whole]]);
-    else if (size !== "phone") this.boxes = plan(whole, names, isWatching);
+    else if (size !== "phone") this.boxes = plan(whole, names, playsEpochs);
     else {
-      const folded = { ...whole, height: isWatching ? FOLDED : 0 };
+      const folded = { ...whole, height: playsEpochs ? FOLDED : 0 };
       this.boxes = new Map(names.map((name) => [name, name === "equations" ? folded : whole]));
     }
 

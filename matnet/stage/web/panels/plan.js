@@ -22,14 +22,14 @@ const down = (...parts) => ({ isAcross: false, parts });
 /**
  * @param {{width: number, height: number}} room
  * @param {string[]} panels Those that may be shown.
- * @param {boolean} isWatching Whether epochs go by, which nobody can follow in equations.
+ * @param {boolean} playsEpochs Whether epochs go by, which nobody can follow in equations.
  * @returns {Map<string, Box>}
  */
-export function plan({ width, height }, panels, isWatching) {
+export function plan({ width, height }, panels, playsEpochs) {
   const [isNarrow, isLow] = [width < NARROW, height < LOW];
   const hasPictures = panels.some((name) => !["equations", "algorithms"].includes(name));
   const tree =
-    hasPictures && (isWatching || !panels.includes("equations"))
+    hasPictures && (playsEpochs || !panels.includes("equations"))
       ? watching(isNarrow, isLow, panels)
       : stepping(isNarrow, isLow, panels);
   return new Map(place(tree, { x: 0, y: 0, width, height }, panels));

@@ -1,7 +1,7 @@
 /** A panel as a PNG file. Its canvases are drawn again, finer, and its text is copied in place. */
 
 /** @import {Stage} from "../stage.js" */
-import { el } from "../drawing/dom.js";
+import { download, el } from "../drawing/dom.js";
 
 const WIDTH = 2400;
 const CONTROLS = ".live, .icons, .switcher, .stepper, .toggle, .hint, .flow";
@@ -17,10 +17,8 @@ export function savePicture(stage, panel, name) {
   context.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
   stage.sharply(scale, () => paintChildren(context, panel));
   picture.toBlob((file) => {
-    if (!file) return stage.status.announce("problem", "This browser could not make the picture.");
-    const href = URL.createObjectURL(file);
-    el("a", { href, download: `matnet-${name}.png` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    if (file) download(`matnet-${name}.png`, file);
+    else stage.status.announce("problem", "This browser could not make the picture.");
   });
 }
 

@@ -12,7 +12,7 @@ const AHEAD = 700;
 const AHEAD_AT_TOP_SPEED = 300;
 const PROBE_HOLD = 300;
 const RETRY = 1000;
-const MOST_FORESEEN = 40;
+const MOST_PREFETCHED = 40;
 const LOST = "The connection to matnet is lost. The run goes on from here when it is back.";
 
 export class Player extends EventTarget {
@@ -27,7 +27,7 @@ export class Player extends EventTarget {
   /** Whether the frame on screen belongs to the run that was opened last. */
   isCurrent = false;
   /** Whether it was playing when the connection was lost. */
-  cutOff = false;
+  wasPlaying = false;
   /** @type {Action[]} Clicks that reached no run. They are made again once one answers. */
   unanswered = [];
   frame = /** @type {Frame | null} */ (null);
@@ -44,7 +44,7 @@ export class Player extends EventTarget {
   /** @type {Action[]} */
   #queue = [];
   /** @type {Map<string, Frame>} By origin. It is replaced when its frames may be outdated. */
-  #foreseen = new Map();
+  #prefetched = new Map();
   /** @type {Move} */
   #lastMove = { do: "next", unit: "equation" };
   #fetching = false;
@@ -52,7 +52,7 @@ export class Player extends EventTarget {
   #retry = 0;
   #due = 0;
   /** Grows whenever the frames on their way are no longer wanted. */
-  #turn = 0;
+  #generation = 0;
 
   /** @param {Source} source */
   constructor(source) {
@@ -85,7 +85,7 @@ export class Player extends EventTarget {
   }
 
   pause() {
-    this.cutOff = false;
+    this.wasPlaying = false;
     if (this.playing) this.act({ do: "show" });
   }
 
@@ -94,7 +94,7 @@ export class Player extends EventTarget {
     this.playing = false;
     if (action.do !== "next" && action.do !== "back") return this.change(action);
     this.#lastMove = action;
-    const frame = this.#foreseen.get(`${this.frame?.data.at} ${action.do} ${action.unit}`);
+    const frame = this.#prefetched.get(`${this.frame?.data.at} ${action.do} ${action.unit}`);
     if (!frame) return this.change(action);
     this.#show(frame);
     this.#lookAhead(action);
@@ -117,9 +117,9 @@ export class Player extends EventTarget {
   }
 
   #interrupt() {
-    this.#turn++;
+    this.#generation++;
     this.#buffer = [];
-    this.#foreseen = new Map();
+    this.#prefetched = new Map();
     this.#fetching = false;
     this.#due = 0;
   }
@@ -145,18 +145,19 @@ export class Player extends EventTarget {
 
   /** @param {Move} [made] A move that is on screen already. The source learns of it this way. */
   async #lookAhead(made) {
-    const [{ revision }, foreseen] = [this, this.#foreseen];
+    const [{ revision }, prefetched] = [this, this.#prefetched];
     const reply = await this.#send({ do: "ahead", likely: this.#lastMove }).catch(() => null);
     if (made && reply && reply.revision !== revision) {
       // The click was meant for the run that has replaced this one.
       if (this.revision === revision) this.#repeatLater([made]);
       else if (this.revision === reply.revision) this.act(made);
     }
-    if (foreseen !== this.#foreseen) return;
+    if (prefetched !== this.#prefetched) return;
     if (!reply) return made && this.change({ do: "show" });
     const before = this.run;
-    for (const frame of this.#accept(reply)) foreseen.set(frame.data.origin ?? "", frame);
-    for (const origin of [...foreseen.keys()].slice(0, -MOST_FORESEEN)) foreseen.delete(origin);
+    for (const frame of this.#accept(reply)) prefetched.set(frame.data.origin ?? "", frame);
+    for (const origin of [...prefetched.keys()].slice(0, -MOST_PREFETCHED))
+      prefetched.delete(origin);
     if (this.run?.curve.length !== before?.curve.length) this.#emit("frame");
   }
 
@@ -168,8 +169,8 @@ export class Player extends EventTarget {
     const ending = this.#buffer.at(-1)?.data.halt;
     if (!this.playing || !last || this.busy || this.#fetching || enough || ending) return;
 
-    const turn = this.#turn;
-    const wanted = () => turn === this.#turn;
+    const generation = this.#generation;
+    const wanted = () => generation === this.#generation;
     this.#fetching = true;
     const frames = await this.#ask({ do: "play", after: last.data.position }, wanted);
     if (!wanted()) return;
@@ -217,7 +218,7 @@ export class Player extends EventTarget {
   /** @param {Action} action */
   #send(action) {
     const { revision, notation, speed, focus } = this;
-    const number = performance.timeOrigin + performance.now() + this.#turn;
+    const number = performance.timeOrigin + performance.now() + this.#generation;
     const at = this.isCurrent ? (this.frame?.data.position ?? null) : null;
     const scenes = [...this.#scenes.keys()];
     return this.source({ number, revision, at, action, notation, speed, focus, scenes });
@@ -227,10 +228,10 @@ export class Player extends EventTarget {
   #accept(reply) {
     if (!("scenes" in reply)) return [];
     this.run = reply;
-    if (this.#retry || this.cutOff) {
+    if (this.#retry || this.wasPlaying) {
       clearTimeout(this.#retry);
-      this.playing ||= this.cutOff;
-      [this.#retry, this.cutOff] = [0, false];
+      this.playing ||= this.wasPlaying;
+      [this.#retry, this.wasPlaying] = [0, false];
       this.#emit("found");
     }
     for (const scene of reply.scenes) this.#scenes.set(scene.key, scene);
@@ -240,7 +241,7 @@ export class Player extends EventTarget {
   }
 
   #lose() {
-    this.cutOff ||= this.playing;
+    this.wasPlaying ||= this.playing;
     this.#emit("message", LOST);
     this.#stop();
     clearTimeout(this.#retry);

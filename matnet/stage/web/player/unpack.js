@@ -22,3 +22,6 @@ export function unpack(buffer) {
     return value;
   });
 }
+
+/** @param {string} text */
+export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));

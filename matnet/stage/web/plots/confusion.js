@@ -1,13 +1,15 @@
 /** The confusion matrix, with its counts. If there is no room for those, the commonest mistakes. */
 
 /** @import {Canvas} from "../drawing/canvas.js" */
+/** @import {PanelFrame} from "../types.js" */
 import { abbreviated, whole } from "../drawing/format.js";
 import { SMALLEST } from "../drawing/ruler.js";
 
 const LINE = 16;
 
-/** @type {(canvas: Canvas, classes: string[], counts: Float64Array) => void} */
-export function drawConfusion(canvas, classes, counts) {
+/** @type {(canvas: Canvas, classes: string[], frame: PanelFrame) => void} */
+export function drawConfusion(canvas, classes, { answers: counts, wrong = "" }) {
+  if (!counts) return;
   const { palette } = canvas;
   const { ruler } = palette;
   const size = classes.length;
@@ -22,7 +24,7 @@ export function drawConfusion(canvas, classes, counts) {
   const most = counts.reduce((a, b) => Math.max(a, b), 1);
   const fitting = (10 * (width - 3)) / ruler.width(whole(most), { size: 10 });
   const textSize = Math.floor(Math.min(height > 40 ? 16 : 13, height, fitting));
-  if (textSize < SMALLEST) return listMistakes(canvas, names, counts);
+  if (textSize < SMALLEST) return listMistakes(canvas, names, counts, wrong);
 
   const x = left + (canvas.width - left - size * width) / 2;
   const y = (canvas.height - below - size * height) / 2;
@@ -55,18 +57,15 @@ export function drawConfusion(canvas, classes, counts) {
   }
 }
 
-/** @type {(canvas: Canvas, names: string[], counts: Float64Array) => void} */
-function listMistakes(canvas, names, counts) {
+/** @type {(canvas: Canvas, names: string[], counts: Float64Array, summary: string) => void} */
+function listMistakes(canvas, names, counts, summary) {
   const cells = [...counts].map((count, index) => ({
     count,
     actual: Math.floor(index / names.length),
     answer: index % names.length,
   }));
   const mistakes = cells.filter(({ count, actual, answer }) => count && actual !== answer);
-  /** @param {{count: number}[]} some */
-  const total = (some) => some.reduce((sum, { count }) => sum + count, 0);
   const middle = canvas.width / 2;
-  const summary = `${whole(total(mistakes))} of ${whole(total(cells))} are wrong`;
   canvas.label([summary], middle, 8, { colour: canvas.palette.ink, bold: true });
   const shown = mistakes.sort((a, b) => b.count - a.count).slice(0, canvas.height / LINE - 2);
   for (const [line, { count, actual, answer }] of shown.entries()) {

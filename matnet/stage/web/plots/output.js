@@ -4,9 +4,9 @@
 /** @import {Stage} from "../stage.js" */
 /** @import {Scene} from "../types.js" */
 import { Canvas } from "../drawing/canvas.js";
+import { Dependencies } from "../drawing/dependencies.js";
 import { button, el, panel, setText, switcher } from "../drawing/dom.js";
 import { abbreviated, short } from "../drawing/format.js";
-import { Watch } from "../drawing/watch.js";
 import { Pictures } from "./pictures.js";
 
 const MOST_NAMED_CLASSES = 6;
@@ -35,7 +35,7 @@ export class Output {
     this.footer = el("footer", {}, this.scores, el("div", {}, this.which.root, tryRow));
     const body = [this.canvas.root, this.legend, this.table, this.footer];
     this.root = panel("output", [this.title], ...body);
-    this.built = new Watch();
+    this.built = new Dependencies();
 
     this.canvas.element.addEventListener("click", (event) => {
       const chosen = this.pictures.patternAt(this.canvas.pointOf(event));

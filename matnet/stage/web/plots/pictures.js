@@ -3,8 +3,8 @@
 /** @import {Frame} from "../player/frame.js" */
 /** @import {Plane, Range, Scatter} from "../types.js" */
 import { Axes } from "../drawing/axes.js";
-import { Canvas, contains, Sheet } from "../drawing/canvas.js";
-import { Watch } from "../drawing/watch.js";
+import { Bitmap, Canvas, contains } from "../drawing/canvas.js";
+import { Dependencies } from "../drawing/dependencies.js";
 import { drawConfusion } from "./confusion.js";
 
 const MARGIN = 32;
@@ -13,10 +13,10 @@ export class Pictures {
   /** @param {Canvas} canvas */
   constructor(canvas) {
     this.canvas = canvas;
-    this.sheet = new Sheet();
+    this.bitmap = new Bitmap();
     /** The data's points and the axes never move, so they are drawn once. */
     this.overlay = new Canvas(canvas.stage, "", () => {});
-    this.drawn = new Watch();
+    this.drawn = new Dependencies();
     /** @type {{axes: Axes, plane: Plane} | null} The picture, if patterns can be picked from it. */
     this.pickable = null;
   }
@@ -29,13 +29,9 @@ export class Pictures {
     this.pickable = null;
     const { panel } = frame.scene;
     if (images) this.#images(frame);
-    else if (panel.kind === "confusion") {
-      drawConfusion(
-        this.canvas,
-        panel.classes ?? [],
-        frame.data.panel.answers ?? new Float64Array(),
-      );
-    } else if (panel.kind === "scatter") this.#scatter(frame, panel);
+    else if (panel.kind === "confusion")
+      drawConfusion(this.canvas, panel.classes ?? [], frame.data.panel);
+    else if (panel.kind === "scatter") this.#scatter(frame, panel);
     else this.#plane(frame, panel);
     this.canvas.element.classList.toggle("pickable", !!this.pickable);
   }
@@ -75,7 +71,7 @@ export class Pictures {
     this.pickable = { axes, plane };
 
     if (surface) {
-      const image = this.sheet.hold(palette.image(surface.shades, surface.side, surface.classes));
+      const image = this.bitmap.hold(palette.image(surface.shades, surface.side, surface.classes));
       Object.assign(context, { imageSmoothingEnabled: true, globalAlpha: 0.62 });
       // Samples lie on the bounds, so the outer half of each edge pixel is outside the plane.
       context.drawImage(image, 0.5, 0.5, surface.side - 1, surface.side - 1, x, y, width, height);
@@ -150,7 +146,7 @@ export class Pictures {
       .map((_, index) => index + 1)
       .reduce((a, b) => (cellWith(b) > cellWith(a) ? b : a));
     const cell = cellWith(across);
-    const image = this.sheet.hold(canvas.palette.image(maps.layers[0], maps.side));
+    const image = this.bitmap.hold(canvas.palette.image(maps.layers[0], maps.side));
     canvas.context.imageSmoothingEnabled = false;
     for (const [place, node] of nodes.entries()) {
       const [x, y] = [(place % across) * cell + 9, Math.floor(place / across) * cell];

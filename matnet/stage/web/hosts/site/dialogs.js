@@ -1,7 +1,7 @@
 /** The site's dialogs: a form, Share, and LaTeX. */
 
 import { copyable } from "../../controls/copyable.js";
-import { button, el } from "../../drawing/dom.js";
+import { button, download, el } from "../../drawing/dom.js";
 /** @import {Control} from "./controls.js" */
 import { drawControl } from "./controls.js";
 import { call } from "./python.js";
@@ -28,9 +28,7 @@ function open(dialog) {
 }
 
 /** @param {{name: string, text: string}} file */
-export function save({ name, text }) {
-  el("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
-}
+export const save = ({ name, text }) => download(name, text);
 
 /**
  * @param {string} label Of the button that opens it.

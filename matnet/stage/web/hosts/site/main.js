@@ -1,7 +1,7 @@
 /** The static site: three pages around one session, which runs in a worker. */
 
 import { el } from "../../drawing/dom.js";
-import { unpack } from "../../player/unpack.js";
+import { fromBase64, unpack } from "../../player/unpack.js";
 /** @import {Request} from "../../types.js" */
 import { currentAddress, showAddress } from "../address.js";
 import { LiveStage } from "../live.js";
@@ -125,7 +125,7 @@ async function showFirstPicture(/** @type {string} */ address) {
   const { view } = made.page.stage;
   if ("live" in document.body.dataset || (recall("notation") || view.notation) !== view.notation)
     return;
-  firstPicture = Uint8Array.from(atob(made.reply), (letter) => letter.charCodeAt(0)).buffer;
+  firstPicture = fromBase64(made.reply).buffer;
   show({ ...made.page, kept: tab.kept });
 }
 

@@ -1,6 +1,6 @@
 /** What this tab keeps, so that a reload or a link loses nothing. */
 
-import { currentAddress } from "../address.js";
+import { currentAddress, wasReloaded } from "../address.js";
 import { withStorage } from "../storage.js";
 import { call } from "./python.js";
 
@@ -14,12 +14,9 @@ export const tab = withStorage(() => JSON.parse(sessionStorage.getItem(KEY) ?? "
   backup: "",
 };
 
-const [entry] = performance.getEntriesByType("navigation");
 /** Whether the address is the one that this tab left. The bar can lag behind the run. */
 export const isReturning =
-  Boolean(tab.last) &&
-  ((window === parent && entry?.toJSON().type === "reload") ||
-    tab.bar === location.pathname + currentAddress());
+  Boolean(tab.last) && (wasReloaded() || tab.bar === location.pathname + currentAddress());
 
 let isBackupDue = false;
 

@@ -2,7 +2,7 @@
 
 import { unpack } from "../../player/unpack.js";
 /** @import {Request} from "../../types.js" */
-/** @import {News} from "../live.js" */
+/** @import {Props} from "../live.js" */
 import { LiveStage } from "../live.js";
 import { send } from "./backup.js";
 import { isOnline, setAddress } from "./tab.js";
@@ -11,7 +11,7 @@ import { isOnline, setAddress } from "./tab.js";
  * @typedef {object} Component
  * @property {HTMLElement} parentElement
  * @property {(name: string, value: unknown) => void} setTriggerValue
- * @property {News & {token: string}} data
+ * @property {Props & {token: string}} data
  */
 
 const RETRY = 250;
@@ -61,10 +61,10 @@ export function render(latest) {
   const isNewSession = latest.data.token !== component?.data.token;
   component = latest;
   if (live?.stage.root.parentElement !== latest.parentElement) {
-    const { cutOff = false, unanswered = [] } = live?.stage.player ?? {};
+    const { wasPlaying = false, unanswered = [] } = live?.stage.player ?? {};
     live?.stage.close();
     live = mount();
-    Object.assign(live.stage.player, { cutOff, unanswered });
+    Object.assign(live.stage.player, { wasPlaying, unanswered });
   }
   live.update(latest.data, isNewSession);
 }

@@ -4,7 +4,7 @@
  */
 
 /** @import {Position} from "../../types.js" */
-import { currentAddress, showAddress as showInBar } from "../address.js";
+import { currentAddress, showAddress as showInBar, wasReloaded } from "../address.js";
 import { recall, remember, withStorage } from "../storage.js";
 import { Backup } from "./backup.js";
 
@@ -19,7 +19,7 @@ import { Backup } from "./backup.js";
  * @property {Position} [position]
  *
  * What Python tells the tab.
- * @typedef {object} News
+ * @typedef {object} Props
  * @property {string} [token] The session's, at the top of every rerun.
  * @property {boolean} [ask] The session is new, and waits for the tab's answer.
  * @property {string} [kept] A text to keep.
@@ -49,10 +49,8 @@ function tellHost(address) {
 /** @returns {Tab} */
 function load() {
   const left = withStorage(() => JSON.parse(sessionStorage.getItem(TAB) ?? "")) ?? {};
-  const [entry] = performance.getEntriesByType("navigation");
-  // The bar can lag behind the run. Iframes of one page share their storage.
-  const reloaded = window === parent && entry?.toJSON().type === "reload";
-  const own = Boolean(left.own) && (reloaded || left.bar === currentAddress());
+  // The bar can lag behind the run.
+  const own = Boolean(left.own) && (wasReloaded() || left.bar === currentAddress());
   return own
     ? left
     : { address: currentAddress(), own, token: left.token ?? "", kept: left.kept ?? "" };
@@ -135,7 +133,7 @@ export function setAddress(address, shown, quietly) {
   if (!quietly) showAddress(address);
 }
 
-/** @param {News["assumed"]} assumed A change of page can reach the server before a step or Pause. */
+/** @param {Props["assumed"]} assumed A change of page can reach the server before a step or Pause. */
 const isBehindTheStage = (assumed) =>
   assumed &&
   assumed.revision === tab.revision &&
@@ -143,7 +141,7 @@ const isBehindTheStage = (assumed) =>
 
 /**
  * @param {object} component
- * @param {News} component.data
+ * @param {Props} component.data
  * @param {(name: string, value: unknown) => void} component.setTriggerValue
  */
 export async function render({ data, setTriggerValue }) {
