@@ -2,9 +2,10 @@
 
 import click
 
-from matnet.cli.out import check_out, data_option
+from matnet.cli.options import data_option
 from matnet.cli.progress import progress_bar
 from matnet.exports import formats
+from matnet.storage import files
 from matnet.storage.run_file import open_run
 
 
@@ -15,7 +16,7 @@ from matnet.storage.run_file import open_run
 def export(run_file: str, out: str, data: str | None) -> None:
     """Write OUT: a NumPy script (.py), the weights (.csv), ONNX (.onnx), or a replay (.html)."""
     ending, saved = formats.format_of(out), open_run(run_file)
-    check_out(out, saved.file.data.digest)
+    files.check_writable(out)
     if ending != formats.REPLAY:
         formats.export(saved, out)
         return

@@ -7,6 +7,10 @@ import click
 
 from matnet.runs.setup import REPEATED_SETTINGS, Setup
 
+data_option = click.option(
+    "--data", metavar="FILE", help="The training file, for a run file that does not hold its rows."
+)
+
 
 def _read_file(context: click.Context, option: click.Parameter, file: BinaryIO | None) -> Any:
     return file and file.read()

@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 from matnet.analysis.evaluation import Evaluation, evaluate
-from matnet.cli.options import setting_options
-from matnet.cli.out import check_out, data_option
+from matnet.cli.options import data_option, setting_options
 from matnet.cli.progress import progress_bar
 from matnet.cli.terminal import deferred_interrupt, print_result
 from matnet.data import wording
 from matnet.errors import UserError
 from matnet.progress import tell
 from matnet.runs.run import Run
+from matnet.storage import files
 from matnet.storage.run_file import open_run, save
 
 _STOPS = {
@@ -50,7 +50,8 @@ def train(
     else:
         raise UserError(f'--data goes with a run file, and "{start}" is none. Leave it out.')
     if out is not None:
-        check_out(out, run.source.digest)
+        files.check_writable(out)
+        files.protect_data(out, lambda: run.source.digest)
 
     with deferred_interrupt() as interrupted, progress_bar():
         for done in run.training():

@@ -56,6 +56,10 @@ def fit(
 
 
 def _input(schema: Schema, name: str, column: Cells, shared_scale: float | None) -> Input:
+    if name in schema.tick_boxes:
+        return CategoryInput(
+            name=name, categories=tuple(schema.cells[name].label_counts()) or ("",), fill=(0,)
+        )
     if column.kind == "label":
         counts = column.label_counts() or {"": 0}  # It can be blank in every training row.
         categories, total = labels.sorted_labels(counts), sum(counts.values()) or 1

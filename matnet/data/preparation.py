@@ -71,6 +71,11 @@ class CategoryInput(_Saved):
         """The categories that have a node."""
         return self.categories[1:] if len(self.categories) == 2 else self.categories
 
+    @property
+    def is_tick_box(self) -> bool:
+        """Its one node is 0 for a blank, which is then an answer and no missing value."""
+        return self.fill == (0,) and len(self.categories) == 1 and self.categories != ("",)
+
     @model_validator(mode="after")
     def _one_fill_per_node(self) -> Self:
         if len(self.fill) != len(self.nodes):

@@ -33,6 +33,7 @@ _SMALLEST_IMAGE = 8
 _SMALL_TRUTH_TABLE = 32
 _ROWS_FOR_A_TEST = 10
 _TEST_SHARE = 0.2
+_FEWEST_TICKS, _TICKED_SHARE = 3, 0.03
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:
@@ -128,11 +129,20 @@ def why_useless(name: str, column: Cells) -> str | None:
         if distinct == len(present) > 3 or distinct > max(2 * FEW_VALUES, len(present) / 2):
             spaced = np.array([" " in label for label in column.labels.tolist()])
             return "free text" if spaced[present.astype(int)].mean() > 0.5 else "an id"
+        if _has_many_remarks(column):
+            return "free text"
         if distinct > limits.CATEGORIES:
             return f"{distinct:,} categories, past the limit of {limits.CATEGORIES}"
     elif column.kind == "number" and _ID_NAME.search(name) and _are_ids(present):
         return "a row number" if _counts_rows(present) else "an id"
     return None
+
+
+def is_tick_box(column: Cells) -> bool:
+    """Whether it has one value, such as x or 1, in some rows, and nothing in the others."""
+    ticks = len(column.present)
+    is_mixed = min(ticks, len(column) - ticks) >= max(_FEWEST_TICKS, _TICKED_SHARE * len(column))
+    return is_mixed and column.kind != "date" and bool(np.ptp(column.present) == 0)
 
 
 def is_row_number(name: str, column: Cells, task: Task, unnamed: bool) -> bool:
@@ -181,10 +191,19 @@ def is_whole(values: Array) -> bool:
     return bool((values == np.floor(values)).all())
 
 
+def _has_many_remarks(column: Cells) -> bool:
+    """As in a survey's comments, where a few short answers repeat among whole sentences."""
+    counts = column.label_counts()
+    remarks = sum(count == 1 and label.count(" ") > 2 for label, count in counts.items())
+    return remarks > max(2 * FEW_VALUES, len(counts) / 2)
+
+
 def _are_ids(values: Array) -> bool:
     return is_whole(values) and len(np.unique(values)) >= max(3, 0.8 * len(values))
 
 
 def _counts_rows(values: Array) -> bool:
     steps = np.diff(values)
-    return bool(values[0] in (0, 1) and (steps > 0).all() and (steps == 1).mean() > 0.9)
+    # Serial numbers often start from 1000 or more, but so do years.
+    is_a_start = values[0] in (0, 1) or (values[0] >= 1000 and not 1500 <= values[0] <= 2100)
+    return bool(is_a_start and (steps > 0).all() and (steps == 1).mean() > 0.9)

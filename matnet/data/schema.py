@@ -1,5 +1,6 @@
 """A table with a role for each column: the user's choices, and guesses for the rest."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -42,6 +43,8 @@ class Schema:
     classes: tuple[str, ...] | None
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
+    tick_boxes: tuple[str, ...]
+    """The columns in which a blank means no, and not that the value is unknown."""
     outliers: dict[str, tuple[float, ...]]
     """By column, the numbers that were taken as missing."""
     places: Places
@@ -103,8 +106,11 @@ def describe(source: Source, settings: DataSettings) -> Schema:
         categories = roles.guess_categories([n for n in table.zero_padded if n not in targets])
         if categories:
             notes.append(f"Took {wording.names(categories)} as categories, for the leading zeros.")
+    ticks = [] if raw or (reading.reader or 1) == 1 else _tick_boxes(table, targets)
 
-    cells = table.cells | {n: as_categories(table.cells[n], table.text[n]) for n in categories}
+    cells = table.cells | {
+        n: as_categories(table.cells[n], table.text[n]) for n in (*categories, *ticks)
+    }
     # A built-in set has no slips, and raw numbers are taken as they are.
     treatment = settings.outliers or (None if source.builtin or raw else "missing")
     outliers = find_outliers(cells) if treatment == "missing" else {}
@@ -128,6 +134,7 @@ def describe(source: Source, settings: DataSettings) -> Schema:
 
     others = {name: column for name, column in cells.items() if name not in targets}
     reasons = {} if raw else _reasons_to_leave_out(others, task, table)
+    reasons = {name: why for name, why in reasons.items() if name not in ticks}
     inputs = _inputs(others, chosen, reasons, recipes, targets)
     left_out = {name: reasons.get(name, "not chosen") for name in others if name not in inputs}
     checks.check_any_input(inputs, left_out)
@@ -159,12 +166,19 @@ def describe(source: Source, settings: DataSettings) -> Schema:
         left_out=left_out,
         classes=classes,
         columns=tuple(_column(name, table, cells, targets, left_out) for name in names),
-        notes=(*notes, *_notes_on_blanks(cells, inputs)),
+        notes=(*notes, *_notes_on_blanks(cells, inputs, ticks)),
+        tick_boxes=tuple(ticks),
         outliers=outliers,
         places=places,
         cells=cells,
         recipes=recipes,
     )
+
+
+def _tick_boxes(table: Table, targets: tuple[str, ...]) -> list[str]:
+    return [
+        n for n, column in table.cells.items() if n not in targets and roles.is_tick_box(column)
+    ]
 
 
 def _take_as_missing(
@@ -286,9 +300,12 @@ def _column(
     return Column(name, role, kind, int(table.cells[name].blank.sum()))
 
 
-def _notes_on_blanks(cells: dict[str, Cells], inputs: tuple[str, ...]) -> list[str]:
-    blank = {name: count for name in inputs if (count := int(cells[name].blank.sum()))}
-    if not blank:
-        return []
-    total = wording.counted(sum(blank.values()), "missing cell")
-    return [f"Filled {total} in {wording.names(blank)} with the training rows' average."]
+def _notes_on_blanks(
+    cells: dict[str, Cells], inputs: tuple[str, ...], tick_boxes: list[str]
+) -> Iterator[str]:
+    if ticked := [name for name in inputs if name in tick_boxes]:
+        yield f"Took {wording.names(ticked)} as tick boxes, in which a blank means no."
+    counts = {name: int(cells[name].blank.sum()) for name in inputs if name not in ticked}
+    if blank := {name: count for name, count in counts.items() if count}:
+        total = wording.counted(sum(blank.values()), "missing cell")
+        yield f"Filled {total} in {wording.names(blank)} with the training rows' average."

@@ -13,6 +13,9 @@ ColumnType = Literal[
     "float-category", "int-category", "bool-category", "text-category",
 ]  # fmt: skip
 
+READER = 2
+"""The latest edition. Raise it with any rule that reads a cell differently than before."""
+
 
 def split_commas(value: Any) -> Any:
     """Read `4,2` as two items, `none` as no items, and a lone value as one."""
@@ -73,6 +76,12 @@ class DataSettings(BaseModel):
     percent: Literal["shown", "fraction"] | None = Field(
         None, description="Whether a workbook's cell that shows 5.8% counts as 5.8 or as 0.058."
     )
+    reader: int | None = Field(
+        None,
+        ge=1,
+        le=READER,
+        description="The edition of the rules for reading a file. A stored run keeps its own.",
+    )
     outliers: Literal["missing", "keep"] | None = Field(
         None, description="What becomes of a lone wild number, or a far-off code such as 9999."
     )
@@ -100,6 +109,6 @@ COLUMN_SETTINGS = ("target", "task", "inputs", "categories", "case_sensitive")
 """These lose their meaning when the table is cut into other columns."""
 FILE_SETTINGS = (
     *("header", "separator", "encoding", "skip", "lenient", "types"),
-    *("case_sensitive", "durations", "last_year", "percent"),
+    *("case_sensitive", "durations", "last_year", "percent", "reader"),
 )
 """These say how a file's bytes become a table."""

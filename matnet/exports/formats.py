@@ -53,4 +53,5 @@ def format_of(path: str | Path) -> str:
 
 def export(run: Run | SavedRun, path: str | Path) -> None:
     """Write a NumPy script (.py), the weights (.csv), an ONNX model (.onnx) or a replay (.html)."""
+    files.protect_data(path, lambda: (run.source if isinstance(run, Run) else run.file.data).digest)
     files.write(path, _FORMATS[format_of(path)](run))

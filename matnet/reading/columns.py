@@ -1,5 +1,6 @@
 """Decide whether a column of text holds numbers, dates or labels, and read it so."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -9,13 +10,15 @@ import pandas as pd
 from matnet.data import wording
 from matnet.data.cells import FEW_VALUES, Cells
 from matnet.data.labels import marked_numbers
+from matnet.data.settings import READER
 from matnet.data.table import Mark, Style
 from matnet.errors import UserError
-from matnet.reading import dates, labels, numbers
+from matnet.reading import dates, labels, numbers, respelling
 from matnet.reading.parsed import Parsed
 
 _STRAY_SHARE = 0.2
 _SAMPLE_CELLS = 300
+_REGIONS = {"EMEA", "APAC", "LATAM", "APJ"}
 
 
 @dataclass
@@ -30,6 +33,7 @@ class ColumnReader:
     durations: bool = True
     last_year: int | None = None
     case_sensitive: tuple[str, ...] | None = None
+    edition: int = READER
     styles: dict[str, Style] = field(default_factory=dict)
     kept_apart: list[str] = field(default_factory=list)
     """The columns whose labels were not merged, by the setting or by a guess."""
@@ -51,15 +55,24 @@ class ColumnReader:
             return plain.values
 
         present = self._without(text, labels.MISSING_NUMBERS)
-        sample = present.dropna()
-        sample = sample.iloc[:: len(sample) // _SAMPLE_CELLS + 1]
-        reading = None
+        if _are_words(_sample(present)):
+            return self._read_labels(name, text)
+        has_limits = False
+        if self.edition > 1:
+            present = respelling.respelled(present)
+            # Among a few codes, as in <=50K and >50K, the sign is what tells them apart.
+            is_limit = respelling.are_limits(present)
+            has_limits = bool(is_limit.any()) and present[~is_limit].nunique() > FEW_VALUES
+            present = respelling.without_signs(present) if has_limits else present
+        sample, reading = _sample(present), None
         if numbers.looks_numeric(sample).mean() >= 0.5:
             reading = numbers.read_numbers(present, self.decimal_mark, likely_mark)
         if not (reading and _fits(reading, present)) and self._are_dates_or_times(sample):
             reading = self._as_dates_or_times(present)
         if reading and _fits(reading, present):
             values, strays = self._take(name, reading, text, present)
+            if has_limits:
+                self._decisions["Read cells such as <3 as their limit, 3,"].append(name)
             if len(strays):
                 self._remarks.append(
                     f"Column {wording.quoted(name)} holds {reading.noun}s, but row {strays[0]} has "
@@ -78,15 +91,17 @@ class ColumnReader:
         self, name: str, text: pd.Series, dated: bool, style: Style
     ) -> tuple[pd.Series, pd.Index]:
         """A column that is known to hold dates or numbers, and the rows that hold neither."""
-        present = self._without(text, labels.MISSING_NUMBERS)
+        present = respelling.respelled(self._without(text, labels.MISSING_NUMBERS))
         if dated:
             reading = dates.read_dates(present, bool(style.day_first), style.last_year)
         else:
+            present = respelling.without_signs(present)
             reading = numbers.read_numbers(
                 present, self.decimal_mark, style.decimal_mark, style.unit
             )
-            if not reading.values.count() and (hours := self._as_hours(present)).values.count():
-                reading = hours
+            # "0 days" passes for a number, since 0 needs no unit.
+            if not reading.values.any():
+                reading = max(reading, self._as_hours(present), key=_count)
         if present.count() and not reading.values.count():
             row, example = present.dropna().index[0], "2024-01-31" if dated else f"12 {style.unit}"
             raise UserError(
@@ -120,7 +135,7 @@ class ColumnReader:
         as_dates = dates.read_dates(present, self.continental, self.last_year)
         if as_dates.values.count() == present.count():
             return as_dates
-        return max(as_dates, self._as_hours(present), key=lambda reading: reading.values.count())
+        return max(as_dates, self._as_hours(present), key=_count)
 
     def _take(
         self, name: str, reading: Parsed, text: pd.Series, present: pd.Series
@@ -141,8 +156,10 @@ class ColumnReader:
 
     def _read_labels(self, name: str, text: pd.Series) -> pd.Series:
         present = self._without(text, labels.MISSING_LABELS)
-        # Among codes such as EU and AS, NA is one more code.
-        if present.str.len().max() == 2 and present.dropna().str.fullmatch("[A-Z]{2}").all():
+        # Among codes such as EU and AS, or regions such as EMEA, NA is one more.
+        distinct = present.dropna().unique().tolist()
+        are_codes = distinct and all(re.fullmatch("[A-Z]{2}", each) for each in distinct)
+        if are_codes or (self.edition > 1 and _REGIONS.intersection(distinct)):
             present = self._without(text, labels.MISSING_LABELS - {"NA"})
         self._note_marks(name, text[present.isna()])
         merged, spellings = labels.merge_spellings(present)
@@ -189,6 +206,20 @@ def _doubt(name: str, row: int, cell: str, value: float | pd.Timestamp) -> str:
         f"Row {row} of {wording.quoted(name)} has {wording.quoted(cell)}, which can be read in "
         f"two ways, and was read as {shown}. If that is wrong, write the column {way}."
     )
+
+
+def _count(reading: Parsed) -> int:
+    return reading.values.count()
+
+
+def _sample(present: pd.Series) -> pd.Series:
+    cells = present.dropna()
+    return cells.iloc[:: len(cells) // _SAMPLE_CELLS + 1]
+
+
+def _are_words(sample: pd.Series) -> bool:
+    """Whether most cells cannot be numbers or dates. That spares the slow patterns."""
+    return 2 * sum(map(numbers.is_a_word, sample.tolist())) > len(sample)
 
 
 def _has_no_marks(reading: Parsed, text: pd.Series) -> bool:

@@ -21,6 +21,8 @@ _TWELVE_HOURS = (
     r"^(?P<day>[^:]*[0-9]),?[ T](?P<hour>0?[1-9]|1[0-2]):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-5][0-9]))? ?(?P<half>[AaPp])[Mm]$"
 )
+_NAMED_LAYOUTS = ("%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "mixed")
+"""The last reads them all, twenty times as slowly."""
 _LATEST_SHORT_YEAR = 2039
 _TIME_OF_DAY = rf"{_CLOCK}|[012]\d\.[0-5]\d\.[0-5]\d"
 _SPAN = r"\d+(?:\.\d+)? ?(?:d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)"
@@ -47,7 +49,10 @@ def read_dates(text: pd.Series, day_first: bool, last_year: int | None) -> Parse
     year_first = text.where(text.str.fullmatch(_YEAR_FIRST))
     values = _parse(year_first, "ISO8601")
     values = values.fillna(_parse(year_first.where(values.isna()), "mixed"))
-    values = values.fillna(_parse(text.where(text.str.fullmatch(_NAMED)), "mixed"))
+    named = text.where(text.str.fullmatch(_NAMED))
+    for layout in _NAMED_LAYOUTS:
+        if (named := named.where(values.isna())).count():
+            values = values.fillna(_parse(named, layout))
     year_last = text.where(text.str.fullmatch(_YEAR_LAST)).dropna()
     if year_last.empty:
         return _described(values + clock, None, last_year)
@@ -97,8 +102,9 @@ def read_durations(text: pd.Series) -> pd.Series:
 
 
 def as_days(dates: pd.Series) -> pd.Series:
-    """Days since 1 January 1970, which is how a network sees a date."""
-    days: pd.Series = (dates.dt.tz_localize(None) - _EPOCH) / np.timedelta64(1, "D")
+    """Days since 1 January 1970 in UTC, which is how a network sees a date."""
+    universal = dates.dt.tz_convert(None) if dates.dt.tz else dates
+    days: pd.Series = (universal - _EPOCH) / np.timedelta64(1, "D")
     return days
 
 

@@ -39,10 +39,9 @@ def read_inputs(
     index = cells.index
     if index.dtype.kind != "i" or not index.is_unique or 0 in index:
         index = pd.RangeIndex(1, len(cells) + 1)
-    columns, described = (
-        _needed_columns(preparation.columns, cells, index),
-        preparation.column_inputs,
-    )
+    described = preparation.column_inputs
+    found = _needed_columns(preparation.columns, cells, index)
+    columns = {each.name: _typed(found[each.name], each) for each in described}
     numeric = {each.name: columns[each.name] for each in described if each.kind != "category"}
     written = {name: column for name, column in numeric.items() if column.dtype.kind not in "fM"}
     mark = decimal_mark or (numbers.decimal_mark(pd.DataFrame(written)) if written else None)
@@ -85,7 +84,7 @@ def _needed_columns(
             f"{wording.names(names or ['none'], 8)}. Add what is absent, or correct the names."
         )
     columns = [column for _, column in cells.set_axis(index).items()]
-    return {name: _typed(columns[names.index(str(match))]) for name, match in found.items()}
+    return {name: columns[names.index(str(match))] for name, match in found.items()}
 
 
 def _places(
@@ -97,18 +96,28 @@ def _places(
     blank = (text.isna() | text.isin(labels.MISSING_LABELS.union(missing))).to_numpy()
     unseen = text[(places < 0) & ~blank]
     if len(unseen):
+        stand_in = "a blank" if each.is_tick_box else "their average"
         notes.append(
             f"{wording.quoted(each.name)} has {wording.names(unseen.unique())} in "
-            f"{wording.rows(unseen.index)}. No training row had that, so their average "
-            "stands in."
+            f"{wording.rows(unseen.index)}. No training row had that, so {stand_in} stands in."
         )
-    return places, blank & (places < 0)
+    return places, blank & (places < 0) & (not each.is_tick_box)
 
 
-def _typed(column: pd.Series) -> pd.Series:
+def _typed(column: pd.Series, each: NumberInput | CategoryInput) -> pd.Series:
     """Any column as float64, datetime or text without padding."""
     if column.dtype.kind == "m":
-        return pd.Series(column.dt.total_seconds() / 3600)
+        # A file's "3 days" was read as 3, and any other duration as hours.
+        unit = each.style.unit if isinstance(each, NumberInput) else ""
+        try:
+            return pd.Series(
+                column.dt.total_seconds() / pd.Timedelta(f"1{unit or 'h'}").total_seconds()
+            )
+        except ValueError:
+            raise UserError(
+                f"Column {wording.quoted(each.name)} holds durations, and training had numbers "
+                f"in {unit}. Give it as such numbers."
+            ) from None
     if column.dtype.kind in "iuf":
         return column if column.dtype == np.float64 else column.astype(np.float64)
     return column if column.dtype.kind == "M" else labels.as_labels(column).str.strip()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from matnet.data import wording
 from matnet.data.cells import Mask
-from matnet.data.settings import Skipped
+from matnet.data.settings import READER, Skipped
 from matnet.data.table import Mark
 from matnet.errors import UserError
 from matnet.reading import labels, numbers
@@ -46,6 +46,7 @@ def cut_table(
     *,
     skipped: Collection[Skipped] = (),
     every_row: bool = False,
+    edition: int = READER,
 ) -> RawRows:
     """`setting` is the header's. `known` are the columns' names, if they are not the file's.
 
@@ -56,6 +57,8 @@ def cut_table(
         first_data = header + 1
     elif header and "types" in skipped and _has_rows_of_types(grid, header):
         first_data = header + 3
+    elif header and edition > 1 and _has_row_of_choices(grid, header):
+        first_data = header + 2
     body, counts = grid.cells.loc[first_data:], grid.counts[first_data - 1 :]
     filled = grid.filled[first_data - 1 :]
     written = known or _written_names(grid, header, filled)
@@ -120,6 +123,12 @@ def _has_rows_of_types(grid: Grid, header: int) -> bool:
     types, roles = grid.row(header + 1), grid.row(header + 2)
     known = sum(cell in _ORANGE_TYPES for cell in types)
     return 2 * known >= len(types) and {*roles} <= _ORANGE_ROLES
+
+
+def _has_row_of_choices(grid: Grid, header: int) -> bool:
+    """Below its questions, SurveyMonkey writes each one's choices, or else "Response"."""
+    below = grid.row(header + 1) if len(grid.cells) > header + 1 else [""]
+    return not below[0] and bool({"Response", "Open-Ended Response"}.intersection(below))
 
 
 def _are_common(uneven: Mask, keep: Mask) -> bool:

@@ -34,7 +34,9 @@ def read_new_rows(source: Source, preparation: Preparation, columns: Sequence[st
         return RawRows(text_frame(source.table(DataSettings())), decimal_mark=".")
     tried = []
     for grid in _grids(source.content, preparation):
-        if header := _row_with(preparation.columns, grid):
+        header = _row_with(preparation.columns, grid)
+        # Below a lone name, a space or a comma belongs to the cell, as in New York.
+        if header and (grid.counts[header - 1] > 1 or grid.width == 1):
             return cut_table(grid, header, every_row=True)
         tried.append(grid)
     numbered = all(name == unnamed(place) for place, name in enumerate(columns))

@@ -12,21 +12,27 @@ from matnet.data.labels import PLAIN_NUMBER
 from matnet.data.table import Mark, Style
 from matnet.reading.parsed import Parsed
 
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?|zł|Kč)"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?|zł|Kč)"
 _EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
 _DIGITS = rf"[.,]?\d(?:[\d.,' ]*\d)?\.?{_EXPONENT}"
 _UNIT = r"[^\d\s()+,.:;<=>-][^\s()+,:;<=>-]{0,7}"
 _WRITTEN = (
-    rf"^(?P<before>\(?[-+]?) ?(?P<currency>{_CURRENCY})? ?(?P<sign>[-+]?)(?P<digits>{_DIGITS})"
+    rf"^(?P<before>\(?[-+]?) ?(?P<currency>{CURRENCY})? ?(?P<sign>[-+]?)(?P<digits>{_DIGITS})"
     rf" ?(?P<unit>{_UNIT})?(?P<after>[-)]?)$"
 )
 _POINT_STYLE = rf"(?:\d*|[1-9]\d{{0,2}}(?:[,' ]\d{{2,3}})*[,' ]\d{{3}})(?:\.\d*)?{_EXPONENT}"
 _COMMA_STYLE = rf"(?:\d*|[1-9]\d{{0,2}}(?:[.' ]\d{{3}})+)(?:,\d*)?{_EXPONENT}"
 _INFINITY = r"(?i:[-+]?inf(?:inity)?)"
+_WORD = re.compile(r"[A-Za-z][ -/:-~]*[A-Za-z.!?)]|[A-Za-z]")
 _EMPTY = pa.scalar("", pa.large_string())
 _FIRST_CELLS = 20
 _SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 40_000
+
+
+def is_a_word(cell: str) -> bool:
+    """A quick test that no number passes: not even one in other digits, or $- for 0."""
+    return bool(_WORD.fullmatch(cell)) and not re.fullmatch(_INFINITY, cell)
 
 
 def looks_numeric(text: pd.Series) -> pd.Series:
@@ -145,7 +151,7 @@ def _usual_unit(units: pd.Series, known: str | None) -> tuple[str, pd.Series]:
         return known, units.isin([known, ""])
     commonest = [str(unit) for unit in units.value_counts().index]
     written = next(filter(None, commonest), "")
-    if re.fullmatch(_CURRENCY, written):
+    if re.fullmatch(CURRENCY, written):
         return written, units.isin([written, ""])
     usual = commonest[0] if commonest else ""
     return usual, units == usual

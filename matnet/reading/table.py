@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from matnet.data import roles, wording
-from matnet.data.settings import DataSettings, Skipped
+from matnet.data.settings import READER, DataSettings, Skipped
 from matnet.data.table import Mark, Table
 from matnet.progress import tracked
 from matnet.reading import numbers
@@ -31,7 +31,7 @@ def read_table(content: bytes, settings: DataSettings) -> Table:
     workbook = is_workbook(content)
     grid = (read_workbook if workbook else read_delimited)(content, settings)
     skip = get_args(Skipped) if settings.skip is None else settings.skip
-    rows = cut_table(grid, settings.header, skipped=skip)
+    rows = cut_table(grid, settings.header, skipped=skip, edition=settings.reader or READER)
     text, notes = rows.cells, list(rows.notes)
     mark = rows.decimal_mark or numbers.decimal_mark(text)
     continental = mark == "," or grid.separator == ";"
@@ -74,7 +74,7 @@ def _table(
 
 
 def _first_non_number(text: pd.Series) -> int | None:
-    if not numbers.looks_numeric(text.head(1)).any():
+    if numbers.is_a_word(text.iloc[0]) or not numbers.looks_numeric(text.head(1)).any():
         return 0
     values = numbers.read_numbers(text.where(text != ""), None).values
     return next(map(int, np.flatnonzero(values.isna())), None)
@@ -91,6 +91,7 @@ def _read_columns(
         durations=settings.durations is not False,
         last_year=settings.last_year,
         case_sensitive=apart and roles.find_columns(apart, list(text.columns), "case_sensitive"),
+        edition=settings.reader or READER,
     )
     columns = tracked("Reading the columns", text.items(), text.shape[1])
     typed = {name: reader.read(str(name), column) for name, column in columns}

@@ -4,9 +4,10 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
+from dataclasses import dataclass, field
 from datetime import datetime, time
 from decimal import Decimal
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -21,7 +22,7 @@ from matnet.errors import UserError
 from matnet.progress import tracked
 from matnet.reading.grid import Grid
 
-_BLOCK_BYTES = 2**24
+_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})([1-9]\d*):\1(\d+)"')
 _FILLED_ROW_END = b"</c></row>"
 _EMPTY = "The workbook is empty. Choose a file that holds a table."
 _UNCOMPUTED = (
@@ -57,27 +58,46 @@ def read_workbook(content: bytes, settings: DataSettings) -> Grid:
 def _read_sheet(content: bytes, settings: DataSettings) -> tuple[list[list[str]], tuple[str, ...]]:
     import openpyxl
 
-    count, uncomputed, has_percents = _survey(content)
-    percents = has_percents and settings.percent != "fraction"
+    survey = _survey(content)
+    count, uncomputed, is_latest = survey.rows, survey.uncomputed, settings.reader != 1
+    percents = survey.has_percents and settings.percent != "fraction"
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    filled = ((sheet, rows) for sheet in sheets if (rows := _rows(sheet, count, percents)))
+    filled = ((each, found) for each in sheets if (found := _rows(each, count, percents)))
     first = next(filled, None)
     if first is None:
         raise UserError(_UNCOMPUTED if uncomputed else _EMPTY)
     # A cover sheet has one column of remarks, so the table is on the first sheet with more.
-    sheet, rows = next((each for each in chain([first], filled) if _is_table(each[1])), first)
+    tables = (each for each in chain([first], filled) if _is_table(each[1]))
+    sheet, rows = next(tables, first)
+    if is_latest and not _has_numbers(rows):  # It may only describe a later sheet's columns.
+        longer = (each for each in tables if len(each[1]) > len(rows) and _has_numbers(each[1]))
+        sheet, rows = next(longer, (sheet, rows))
     if sheet._worksheet_path in uncomputed and not settings.lenient:
         raise UserError(f"{_UNCOMPUTED} To take them as blank, turn on the setting lenient.")
     note = f"Read the sheet {wording.quoted(sheet.title)}, one of {len(sheets)}."
-    return rows, (note,) if len(sheets) > 1 else ()
+    notes = [note] if len(sheets) > 1 else []
+    if is_latest and _fill_down(rows, survey.merged[sheet._worksheet_path]):
+        notes.append("Gave each row of a merged cell that cell's value.")
+    return rows, tuple(notes)
 
 
-def _survey(content: bytes) -> tuple[int, set[str], bool]:
-    """The most rows of a sheet, the sheets with uncomputed formulas, and whether any cell can
-    show a percentage. Parsing can take a minute, so the limits are checked here.
-    """
-    most, uncomputed, has_percents = 0, set(), False
+@dataclass
+class _Survey:
+    """What the sheets' XML shows without being parsed, which can take a minute."""
+
+    rows: int = 0
+    """Of the longest sheet."""
+    uncomputed: set[str] = field(default_factory=set)
+    """The sheets that have formulas without values."""
+    merged: dict[str, set[tuple[bytes, ...]]] = field(default_factory=lambda: defaultdict(set))
+    """By sheet, the cells that are merged down a column: its letters, the first and last row."""
+    has_percents: bool = False
+
+
+def _survey(content: bytes) -> _Survey:
+    """It also checks the limits."""
+    survey = _Survey()
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(part.file_size for part in archive.infolist())
         if unpacked > limits.in_force.workbook_bytes:
@@ -87,17 +107,15 @@ def _survey(content: bytes) -> tuple[int, set[str], bool]:
             )
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
-                rows = 0
-                with archive.open(name) as sheet:
-                    for block in iter(partial(sheet.read, _BLOCK_BYTES), b""):
-                        rows += block.count(_FILLED_ROW_END)
-                        if _has_uncomputed_formula(block):
-                            uncomputed.add(name)
-                most = max(most, rows)
+                xml = archive.read(name)
+                survey.rows = max(survey.rows, xml.count(_FILLED_ROW_END))
+                survey.merged[name] = set(_MERGED_DOWN.findall(xml))
+                if _has_uncomputed_formula(xml):
+                    survey.uncomputed.add(name)
             elif name == "xl/styles.xml":
-                has_percents = bool(re.search(rb'%|numFmtId="(9|10)"', archive.read(name)))
-    check_size(most, 1)
-    return most, uncomputed, has_percents
+                survey.has_percents = bool(re.search(rb'%|numFmtId="(9|10)"', archive.read(name)))
+    check_size(survey.rows, 1)
+    return survey
 
 
 def _has_uncomputed_formula(xml: bytes) -> bool:
@@ -108,6 +126,24 @@ def _has_uncomputed_formula(xml: bytes) -> bool:
 
 def _is_table(rows: list[list[str]]) -> bool:
     return sum(len(row) - row.count("") > 1 for row in rows) > 1
+
+
+def _has_numbers(rows: list[list[str]]) -> bool:
+    return any(re.fullmatch(r"-?[\d.]+%?", cell) for row in rows for cell in row)
+
+
+def _fill_down(rows: list[list[str]], merged: set[tuple[bytes, ...]]) -> bool:
+    """Only a merged cell's first row holds its value. Returns whether any other got it."""
+    from openpyxl.utils import column_index_from_string
+
+    has_filled = False
+    for letters, first, last in merged:
+        column = column_index_from_string(letters.decode()) - 1
+        top, *below = rows[int(first) - 1 : int(last)] or [[]]
+        for row in filter(None, below) if any(top[column : column + 1]) else ():
+            row += [""] * (column + 1 - len(row))
+            row[column], has_filled = top[column], True
+    return has_filled
 
 
 def _rows(sheet: Any, count: int, percents: bool) -> list[list[str]]:

@@ -2,11 +2,12 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 
+from matnet.data import load
 from matnet.errors import UserError
 
 
@@ -14,6 +15,16 @@ def check_writable(path: str | Path) -> None:
     """Refuse now what `write` would refuse after the work is done."""
     with _draft(path):
         pass
+
+
+def protect_data(path: str | Path, digest: Callable[[], str]) -> None:
+    """Refuse a path that holds the data with this digest. Making one can take a while."""
+    try:
+        existing = load(Path(path)) if Path(path).expanduser().is_file() else None
+    except UserError:
+        return
+    if existing and existing.digest == digest():
+        raise UserError(f'"{path}" is the training data, and would be lost. Give another name.')
 
 
 def write(path: str | Path, content: str | bytes) -> None:

@@ -11,7 +11,7 @@ from matnet.runs.run import Run
 from matnet.runs.setup import REPEATED_SETTINGS, STOP_SETTINGS, Setup
 from matnet.storage import link_format
 from matnet.storage.link_format import CUT_OFF, LEFT_OUT, VERSION, Parameters
-from matnet.storage.migration import from_format_1
+from matnet.storage.migration import added_settings
 
 _Values = dict[str, list[str]]
 
@@ -93,8 +93,8 @@ class Link:
             setup = Setup.parse({"categories": (), "case_sensitive": ()} | setup.given())
         if self.get("v") and setup.exact_zero is None:  # The link is older than this setting.
             setup = setup.replace(exact_zero=False)
-        if self.get("v") == "1":
-            setup = setup.replace(**from_format_1(setup, source))
+        if version := self.get("v"):
+            setup = setup.replace(**added_settings(int(version), setup, source))
         run = Run(source, curve=True, **setup.given())
         run.position = Position.parse(self.get("at") or "0", run.per_epoch, run.network.depth)
         history, stored_at = run.timeline, 0

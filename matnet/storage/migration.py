@@ -1,4 +1,4 @@
-"""Links and run files of format 1 get the settings that say what happened when they were made."""
+"""Older links and run files get the settings that say what happened when they were made."""
 
 from contextlib import suppress
 from typing import Any
@@ -19,8 +19,13 @@ _READING = {
 }
 
 
-def from_format_1(stored: Setup, source: Source) -> dict[str, Any]:
-    """The settings to add to the `stored` ones."""
+def added_settings(version: int, stored: Setup, source: Source) -> dict[str, Any]:
+    """Those to add to the `stored` ones of a link or run file of this format."""
+    added = {} if source.builtin or stored.reader else {"reader": 1}
+    return added | _from_format_1(stored.replace(**added), source) if version == 1 else added
+
+
+def _from_format_1(stored: Setup, source: Source) -> dict[str, Any]:
     added: dict[str, Any] = {"split": "random"}
     if source.content is None:
         return added

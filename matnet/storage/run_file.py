@@ -16,7 +16,7 @@ from matnet.runs.run import Run
 from matnet.runs.setup import Setup
 from matnet.runs.snapshot import Snapshot
 from matnet.storage import files
-from matnet.storage.migration import from_format_1
+from matnet.storage.migration import added_settings
 from matnet.storage.run_format import Origin, RunFile, damaged
 
 
@@ -34,7 +34,7 @@ class SavedRun(Model):
     def resume(self, data: Data | None = None, *, curve: bool = False) -> Run:
         """The run at its position, going on exactly as if it had never been saved."""
         file, source = self.file, self._source(data)
-        added = from_format_1(file.setup, source) if file.version == 1 else {}
+        added = added_settings(file.version, file.setup, source)
         settings = file.setup.given() | added
         run = Run(source, curve=curve, **settings)
         if not _are_alike(run.dataset.preparation, self.preparation):
@@ -75,6 +75,7 @@ class SavedRun(Model):
 
 def save(run: Run, path: str | Path, rows: bool = False) -> None:
     """Write the run as it is now. The data file goes into it only with `rows`."""
+    files.protect_data(path, lambda: run.source.digest)
     files.write(path, run_text(run.snapshot, rows))
 
 

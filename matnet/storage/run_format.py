@@ -14,7 +14,7 @@ from matnet.runs.edits import Edit
 from matnet.runs.position import Position
 from matnet.runs.setup import CompleteSetup
 
-VERSION = 2
+VERSION = 3
 
 
 class _Part(BaseModel):

@@ -5,6 +5,7 @@ import pytest
 from matnet import Run
 from matnet.analysis.evaluation import evaluate
 from matnet.analysis.importance import importance
+from matnet.analysis.scores import errors
 from matnet.progress import finish
 
 
@@ -22,3 +23,18 @@ def test_an_inputs_fall_is_twice_its_share_of_the_variance():
     assert list(falls) == ["strong", "colour", "idle"]
     assert list(falls.values()) == pytest.approx(2 * shares, abs=0.15)
     assert np.array_equal(run.dataset.train.inputs, before)
+
+
+def test_the_falls_are_those_of_sending_the_shuffled_rows_through_the_whole_network(any_network):
+    found = evaluate(any_network)
+    part, model, random = found.train, found.model, np.random.RandomState(0)
+    chosen = np.tile(random.permutation(len(part.rows)), 1000 // len(part.rows))
+    donors, inputs = random.permutation(chosen), part.rows.inputs[chosen]
+
+    def error(inputs):
+        answers = model.preparation.decode(model.outputs(inputs))
+        return errors(part.rows.actual[chosen], answers, part.measure).mean()
+
+    shuffled = np.column_stack([part.rows.inputs[donors, 0], inputs[:, 1:]])
+    falls = finish("", importance(model, part))
+    assert falls["i0"] == pytest.approx(error(shuffled) - error(inputs), abs=1e-8)

@@ -144,3 +144,13 @@ def test_codes_with_leading_zeros_are_categories_unless_the_user_says_no(schema_
     frame = table(zip=["01135", "20095"] * 20, month=["01", "02"] * 20, out=X)
     assert schema_of(frame).settings.categories == ("zip",)
     assert schema_of(frame, categories="none").settings.categories == ()
+
+
+def test_a_serial_number_and_a_column_of_remarks_are_left_out(schema_of):
+    rows = np.arange(200)
+    remarks = np.where(rows % 5, "Fine", [f"It came {row} days late" for row in rows])
+    table = {"Matrikel": rows + 1000, "remarks": remarks, "x": np.sin(rows), "y": rows % 2}
+    assert schema_of(pd.DataFrame(table)).left_out == {
+        "Matrikel": "a row number",
+        "remarks": "free text",
+    }

@@ -140,3 +140,41 @@ def test_every_hour_of_the_twelve_hour_clock(column, form):
     values = column([*cells, "1/32/2024 1:00 PM"])[0]
     assert values[:-1].dt.round("s").tolist() == moments.tolist()
     assert pd.isna(values.iloc[-1])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["$1,200.50", "$(82.71)", " $-   ", "$ (1,000.00)"], [1200.5, -82.71, 0, -1000]),
+        (["3,50 €", "-   €", "-2,25 €"], [3.5, 0, -2.25]),
+        (["<3.0", "> 20", "≤ .5", *range(4, 15)], [3, 20, 0.5, *range(4, 15)]),
+    ],
+)
+def test_accounts_and_limits_are_numbers(column, cells, expected):
+    assert column(cells)[0].tolist() == expected
+
+
+@pytest.mark.parametrize("cells", [["<=50K", ">50K"], ["1", "2", "3", ">3"], ["NA", "EU", "APAC"]])
+def test_codes_with_a_sign_and_regions_stay_labels(column, cells):
+    assert column(cells * 5)[0].tolist() == cells * 5
+
+
+@pytest.mark.parametrize(
+    ("cell", "universal"),
+    [
+        ("2024-01-05 15:04:05+00", "15:04:05"),
+        ("2024-01-05 15:04:05.25-03", "18:04:05.25"),
+        ("2024/01/05 3:04:05 PM GMT+1", "14:04:05"),
+        ("2024/01/05 3:04:05 PM GMT+5:30", "09:34:05"),
+        ("1/5/2024 15:04 UTC-08:00", "23:04:00"),
+        ("2024/01/05 3:04:05 PM EST", "15:04:05"),
+        ("5 Jan 2024 15:04 GMT", "15:04:00"),
+    ],
+)
+def test_time_zones_as_databases_and_forms_write_them(column, cell, universal):
+    assert column([cell] * 3)[0].iloc[0] == pd.Timestamp(f"2024-01-05 {universal}")
+
+
+def test_a_surveys_second_header_is_no_data(read):
+    table = read("id,How?,Again?\n,Bus,Response\n1,Bus,Yes\n2,,No\n3,Bus,No\n")
+    assert frame(table)["Again?"].tolist() == ["Yes", "No", "No"]

@@ -68,3 +68,9 @@ def test_a_workbooks_numbers_have_a_point_whatever_the_training_file_had(dataset
     clean = read_inputs(dataset.preparation, new.cells, new.decimal_mark)
     inputs = dataset.preparation.nodes(clean.values)
     assert inputs.tolist() == [[(2.125 - 2) / 0.5]]
+
+
+@pytest.mark.parametrize("cell", ["New York", "2024-01-01 10:00", "Paris, Texas"])
+def test_a_lone_column_is_not_split(rows_of, cell):
+    rows = rows_of(NAMED, "town\n" + f"{cell}\n" * 3, inputs=["town"])
+    assert rows.cells.to_dict("list") == {"town": [cell] * 3}

@@ -89,3 +89,19 @@ def test_xml_entities_are_not_expanded(read):
             archive.writestr(name, entity + plain.read(name))
     with pytest.raises(UserError, match="can be opened"):
         read(hostile.getvalue())
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows(read):
+    rows = [["x", "region", "y"], [1, "North", 5], [2, None, 6], [3, "South", 7], [4], [5, None, 9]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Data=rows)))
+    for cells in ("B2:B3", "B4:B5", "B20:B30"):
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    regions = frame(read(file.getvalue()))["region"]
+    assert regions.fillna("").tolist() == ["North", "North", "South", "South", ""]
+
+
+def test_a_sheet_that_describes_the_columns_is_passed_over(read):
+    words, numbers = [["Field", "Meaning"], ["x", "size"]], [["x", "y"], [1, 2], [3, 4]]
+    assert read(workbook(Notes=words, Data=numbers)).names == ["x", "y"]
+    assert read(workbook(Data=words * 2, Summary=numbers)).names == ["Field", "Meaning"]

@@ -230,9 +230,10 @@ def test_mangled_links_give_a_message_or_a_run():
     assert 0 < opened < 300
 
 
-def test_links_of_format_1_still_open_on_the_same_weights():
-    lines = Path(__file__).with_name("links_1.txt").read_text().splitlines()
-    assert len(lines) == 15
+@pytest.mark.parametrize(("version", "count"), [(1, 15), (2, 8)])
+def test_stored_links_still_open_on_the_same_weights(version, count):
+    lines = Path(__file__).with_name(f"links_{version}.txt").read_text().splitlines()
+    assert len(lines) == count
     for line in lines:
         loss, address = line.split()
         run, _ = follow(address)

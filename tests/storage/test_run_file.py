@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from matnet import Run, UserError, limits
+from matnet import Run, UserError, export, limits
 from matnet.data import from_bytes
 from matnet.runs.model import predict
 from matnet.runs.position import EPOCH, Position
@@ -161,3 +161,17 @@ def test_rows_that_would_not_open_again_are_not_saved(monkeypatch):
     monkeypatch.setattr(limits, "in_force", limits.Limits(file_bytes=100))
     with pytest.raises(UserError, match="without its rows"):
         run_text(run.timeline.at(Position()), rows=True)
+
+
+def test_a_file_of_version_2_keeps_the_reading_that_it_was_trained_on():
+    saved = open_run(STORED / "accounts-2.json")
+    run = reopened(saved.resume(), rows=True).resume()
+    assert (run.dataset.schema.rows, Run(run.source).dataset.schema.rows) == (21, 24)
+
+
+@pytest.mark.parametrize("write", [save, export])
+def test_python_does_not_write_over_the_training_file(tmp_path, write):
+    (path := tmp_path / "homes.csv").write_bytes(SOURCE.content)
+    with pytest.raises(UserError, match="is the training data"):
+        write(Run(path), path)
+    assert path.read_bytes() == SOURCE.content

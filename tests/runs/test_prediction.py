@@ -1,0 +1,46 @@
+"""A training row gets the same answer from `predict` as it had in training."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from matnet import Run, evaluate, predict
+from matnet.data import from_bytes
+
+ROWS = np.arange(60)
+HOURS = pd.date_range("2024-03-09", periods=60, freq="h")
+COLUMNS = {
+    "naive": HOURS,
+    "Tokyo": HOURS.tz_localize("Asia/Tokyo"),
+    "summer time": HOURS.tz_localize("UTC").tz_convert("America/New_York"),
+    "days": pd.to_timedelta(ROWS % 9, "D"),
+    "limits": np.where(ROWS % 7, ROWS.astype(str), "<3"),
+    "accounts": np.where(ROWS % 3, "$" + ROWS.astype(str), "$(" + ROWS.astype(str) + ")"),
+    "ticks": np.where(ROWS % 3, None, "x"),
+    "ones": np.where(ROWS % 3, np.nan, 1),
+}
+
+
+def as_file(table):
+    return from_bytes("table.csv", table.to_csv(index=False).encode())
+
+
+@pytest.mark.parametrize("given", [pd.DataFrame, as_file])
+@pytest.mark.parametrize("trained_on", [pd.DataFrame, as_file])
+@pytest.mark.parametrize("name", COLUMNS)
+def test_in_a_file_and_in_a_dataframe(name, trained_on, given):
+    table = pd.DataFrame({"v": COLUMNS[name], "w": np.sin(ROWS), "y": np.cos(ROWS)})
+    run = Run(trained_on(table), inputs=["v", "w"], test_share=0, epochs=1)
+    run.train()
+    answers = predict(run, given(table)).answers
+    np.testing.assert_allclose(answers, evaluate(run).train.predicted, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["ticks", "ones"])
+def test_a_tick_box_is_an_input_whose_blank_means_no(name):
+    table = pd.DataFrame({"box": COLUMNS[name], "same": "a", "y": np.where(ROWS % 3, "no", "yes")})
+    run = Run(as_file(table))
+    run.train()
+    assert (run.dataset.schema.inputs, evaluate(run).test.score) == (("box",), 1)
+    prediction = predict(run, {"box": None})
+    assert (prediction.answers["y"].item(), prediction.notes) == ("no", ())
