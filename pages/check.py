@@ -16,7 +16,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.subheader("Check my work", anchor=False)
     sheet.revealed = st.toggle("Show answers")
     files = printouts(session)
-    with st.popover("Clear", disabled=not files, key=f"clear-{sheet.edition}"):
+    with st.popover("Clear", disabled=not files, key=f"clear-{sheet.cleared}"):
         st.button("Empty every box", on_click=sheet.clear)
     with st.popover("Print", disabled=not files):
         for label, (name, write) in files.items():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from secrets import token_hex
+from hashlib import sha256
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -35,6 +35,7 @@ class Choice:
         return self.kind or ("simulator" if run.setup.weights else "numbered")
 
 
+_EXERCISE = TypeAdapter(Exercise)
 _KEPT = TypeAdapter(tuple[Choice, dict[str, Answers]])
 
 
@@ -43,7 +44,9 @@ class AnswerSheet:
     choice: Choice = field(default_factory=Choice)
     revealed: bool = False
     edition: str = ""
-    """Changes when the boxes must be filled afresh."""
+    """Names the exercise and the notation, in the same way after a restart of the server."""
+    cleared: int = 0
+    """How often the boxes were emptied."""
     _of_the_run: tuple[object, Exercise] | None = None
     _paper: Paper | None = None
     _marks: dict[Question, Marks] | None = None
@@ -77,7 +80,11 @@ class AnswerSheet:
     def paper(self, run: Run, notation: str) -> Paper:
         exercise, paper = self.exercise(run), self._paper
         if not paper or (paper.exercise, paper.notation) != (exercise, notation):
-            self._lay_out(paper := Paper(exercise, notation))
+            paper = self._paper = Paper(exercise, notation)
+            self._marks = None
+            self.edition = sha256(_EXERCISE.dump_json(exercise) + notation.encode()).hexdigest()[
+                :16
+            ]
         return paper
 
     def choose(self, **changes: Any) -> None:
@@ -110,12 +117,8 @@ class AnswerSheet:
 
     def clear(self) -> None:
         if paper := self._paper:
-            self._sheets[_sheet(paper)] = Answers()
-            self._lay_out(paper)
-
-    def _lay_out(self, paper: Paper) -> None:
-        self._paper, self._marks = paper, None
-        self.edition = token_hex(8)
+            self._sheets[_sheet(paper)], self._marks = Answers(), None
+            self.cleared += 1
 
 
 def _sheet(paper: Paper) -> str:

@@ -153,7 +153,16 @@ class Session:
             self._last_settings[self.run.source.digest] = self.chosen
         # Like the view, a lesson stays through any change of the run.
         stage.presentation = self.stage.presentation
-        self.stage, source = stage, stage.run.source
+        self.stage = stage
+        self.keep(stage.run.source)
+
+    @property
+    def table_to_keep(self) -> Source | None:
+        """What a tab holds against a restart of the server, even while other data is on stage."""
+        return self.own_data.get(TABLE) or self.own_data.get(TYPED)
+
+    def keep(self, source: Source) -> None:
+        """List it among the viewer's own data."""
         if not source.builtin and source not in self.own_data.values():
             self.own_data[TYPED if source.name == TYPED else TABLE] = source
 
@@ -239,16 +248,12 @@ class Session:
             self.show(Run("xor", curve=True))
         self.stage.link_error, self.link_without_file = "", None
 
-    def open_address(
-        self, address: str, own: bool = False, backup: str = "", table: bytes = b""
-    ) -> None:
-        """It is `own` if this tab wrote it, and may then have kept a `backup` and the `table`."""
+    def open_address(self, address: str, own: bool = False, backup: str = "") -> None:
+        """It is `own` if this tab wrote it, and may then have kept a `backup`."""
         try:
             link = Link(address, own, backup)
             unknown = _unknown_names(link)
-            kept = from_bytes(link.get("file") or "", table)
-            is_needed = kept.digest == link.get("digest") and not link.get("rows")
-            self.open(link, kept if is_needed else None)
+            self.open(link)
             self._open_lesson(link)
         except UserError as error:
             self.stage.link_error = str(error)
@@ -304,7 +309,7 @@ class Session:
 
     def open(self, link: Link, source: Source | None = None) -> None:
         view = View.of(link, self.stage.view)
-        source = source or link.source() or self.own_source(link.get("digest"))
+        source = source or self.own_source(link.get("digest")) or link.source()
         if source is None:
             self.link_without_file, self.stage.view = link, view
             return

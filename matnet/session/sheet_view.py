@@ -25,12 +25,13 @@ def sheet_view(session: Session) -> Json:
         paper = session.paper()
     except UserError as error:
         task = f"The Simulator's update cannot be checked here. {error}"
-        blank: Json = {"given": "", "legend": "", "questions": []}
+        blank: Json = {"given": "", "legend": "", "questions": [], "cleared": sheet.cleared}
         return blank | {"edition": task, "notation": notation, "task": task}
     number = paper.exercise.number
     name = "" if number is None else f"Exercise {number}. "
     return {
         "edition": sheet.edition,
+        "cleared": sheet.cleared,
         "notation": notation,
         "task": f"{name}{paper.task} Keep four significant digits. "
         "Each box is marked when you leave it, and you may skip any step.",

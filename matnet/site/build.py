@@ -17,8 +17,8 @@ from matnet.data import BUILTINS, Source
 from matnet.errors import UserError
 from matnet.lessons.lesson import lesson_files
 from matnet.session.requests import Request, Show
-from matnet.site.host import Host
-from matnet.site.lessons import lesson_pages
+from matnet.site.host import NEEDS_THE_APP, Host
+from matnet.site.lessons import check_links, lesson_pages
 from matnet.site.published import publish
 from matnet.site.runtime import bundle, compile_python, runtime
 from matnet.stage import assets
@@ -38,6 +38,8 @@ _NOT_IN_THE_BROWSER = (
     "sklearn.py",
     "*.toml",
 )
+_NO_READER = f"from matnet.errors import UserError\nraise UserError({NEEDS_THE_APP!r})\n"
+"""It takes the place of the reader, which needs pandas."""
 
 
 def build(folder: Path, tables: list[Source], title: str) -> None:
@@ -46,6 +48,7 @@ def build(folder: Path, tables: list[Source], title: str) -> None:
         raise UserError("Two of the tables have the same name. Rename one.")
     for table in tables:
         Run(table)  # Refuse now what no visitor could train on.
+    check_links(tables)
     try:
         with TemporaryDirectory() as scratch:
             site = Path(scratch, "site")
@@ -90,6 +93,7 @@ def _write(site: Path, python: Path, tables: list[Source], title: str) -> None:
     )
     for path in lesson_files().values():
         shutil.copy(path, python / "matnet" / "lessons")
+    (python / "matnet" / "reading.py").write_text(_NO_READER)
     publish(tables, python)
 
     for script in ("main.js", "worker.js"):

@@ -27,7 +27,7 @@ from matnet.storage.link_format import encode
 _BUDGET = Budget(seconds=0.05, top_speed_seconds=0.0157)
 """The worker cannot be interrupted, so its slices are short. Its frames have no way to travel."""
 _SIDEBARS = {"simulator": SIMULATOR, "check": CHECK}
-_NEEDS_THE_APP = "This site cannot read files. Open the link in the app, which can."
+NEEDS_THE_APP = "This site cannot read files. Open the link in the app, which can."
 
 
 class Host:
@@ -167,22 +167,17 @@ class Host:
     def _open(self, address: str, own: bool = False, backup: str = "") -> None:
         session = self.session
         session.show_placeholder()
-        try:
-            with session.attempt():
-                session.open_address(address, own, backup)
-        except ModuleNotFoundError as error:
-            if error.name != "matnet.reading":
-                raise
-            session.stage.link_error = _NEEDS_THE_APP
+        with session.attempt():
+            session.open_address(address, own, backup)
         self._refuse_link_without_file()
 
     def _refuse_link_without_file(self) -> None:
         session = self.session
         if link := session.link_without_file:
-            name, session.link_without_file = wording.quoted(link.get("file")), None
-            words = (
-                f"This link needs the table {name}, which is not published here. {_NEEDS_THE_APP}"
-            )
+            name, session.link_without_file = link.get("file"), None
+            has_changed = any(table.name == name for table in session.own_data.values())
+            why = "as it was before it changed" if has_changed else "which is not published here"
+            words = f"This link needs the table {wording.quoted(name)}, {why}. {NEEDS_THE_APP}"
             session.notice = Notice("problem", words)
             if session.stage.is_placeholder:
                 session.stage.link_error = words

@@ -12,8 +12,10 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
+from matnet.data import from_bytes
 from matnet.runs.position import Position
 from matnet.session.session import Notice, Session
+from matnet.storage.run_file import SavedRun
 
 TOKEN_LENGTH = 32
 VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
@@ -31,6 +33,9 @@ class Tab(BaseModel):
     position: Position | None = None
     """What the stage showed last, which may be ahead of its last request."""
     kept: str = ""
+    table_name: str = ""
+    table_is_public: bool = False
+    """These two describe the table that the tab hands over."""
     notation: str = ""
     public_url: str = ""
     """These two are remembered by the browser, from one visit to the next."""
@@ -51,6 +56,8 @@ class Visitor:
         """The backup and the table that a tab has sent for a new session."""
         self.page_lock = Lock()
         """Streamlit starts a rerun while the run that it replaces is still ending."""
+        self.run_without_rows: SavedRun | None = None
+        """A run file that can predict, and waits for its data to open on the stage."""
         self.has_cookies = True
         self.public_url = ""
         self.token = token_hex(TOKEN_LENGTH // 2)
@@ -77,7 +84,9 @@ def arrive(tab: Tab, fresh: Visitor) -> Visitor:
 
     def open_link(session: Session) -> None:
         backup, table = (visitor.handed_over.get(name, b"") for name in ("backup", "table"))
-        session.open_address(tab.address, tab.own, backup.decode(errors="replace"), table)
+        if table:
+            session.keep(from_bytes(tab.table_name, table, tab.table_is_public))
+        session.open_address(tab.address, tab.own, backup.decode(errors="replace"))
         visitor.handed_over.clear()
 
     session.show_placeholder()

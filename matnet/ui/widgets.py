@@ -61,19 +61,19 @@ def sections(name: str, shows: Mapping[str, Callable[[], object]]) -> None:
 
 
 def uploader(
-    label: str, key: str, use: Callable[[Session, str, bytes], None] | None = None, help: str = ""
-) -> UploadedFile | None:
+    label: str, key: str, use: Callable[[Session, str, bytes], None], help: str = ""
+) -> None:
     """It calls `use` with a new file's name and content."""
     if not state.can_upload():
         components.new_tab_link(f"{label}: open matnet in its own tab")
-        return None
+        return
 
     def apply(session: Session, file: UploadedFile | None) -> None:
-        if file and use:
+        if file:
             use(session, file.name, file.getvalue())
 
     on_change = state.attempting(apply, lambda: st.session_state[key])
-    return st.file_uploader(plain(label), key=key, on_change=on_change, help=help or None)
+    st.file_uploader(plain(label), key=key, on_change=on_change, help=help or None)
 
 
 def choice(label: str, titles: Mapping[Any, str], **arguments: Any) -> None:

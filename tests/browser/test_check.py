@@ -122,3 +122,32 @@ def test_going_back_just_after_typing_shows_the_stage(visitor):
         answer(visitor, "Sums of the hidden layer", text)
         visitor.page.go_back()
         open_check(visitor.settle())
+
+
+def test_a_box_and_a_dialog_that_were_not_left_survive_a_reload_and_clear_empties_them(visitor):
+    page, sums = visitor.page, box(visitor, "Sums of the hidden layer").first
+    page.goto(f"{visitor.url}/check?exercise=1")
+    sums.click()
+    page.keyboard.type("0.3")
+    page.reload()
+    expect(sums).to_have_value("0.3")
+    expect(page.get_by_text("✓ Right")).to_be_visible()
+
+    visitor.button("Type my own").click()
+    box(visitor, "Patterns").first.fill("1 2 -> 3")
+    page.keyboard.press("Escape")
+    page.get_by_text("Clear", exact=True).click()
+    visitor.button("Empty every box").click()
+    expect(sums).to_have_value("")
+    page.reload()
+    visitor.button("Type my own").click()
+    expect(page.get_by_role("dialog").get_by_role("textbox").first).to_have_value("1 2 -> 3")
+    expect(page.locator(".sheet input").first).to_have_value("")
+
+
+def test_going_back_closes_a_dialog(visitor):
+    open_check(visitor.open())
+    visitor.button("Type my own").click()
+    expect(visitor.button("Use this exercise")).to_be_visible()
+    visitor.page.go_back()
+    expect(visitor.settle().button("Use this exercise")).to_be_hidden()

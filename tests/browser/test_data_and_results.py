@@ -92,6 +92,11 @@ def test_a_messy_file_becomes_a_model_that_reopens_on_a_restarted_server(visit, 
         new.write_text("küste,gewicht,größe\nOst,1.5,22.5\nSüd,1.5,47\n", encoding="utf-8")
         upload(page, "every row", new)
         expect(page.get_by_text('has "Ost" in row 2')).to_be_visible()
+        tab(page, "Loss")
+        expect(page.get_by_role("tabpanel").locator(".js-plotly-plot")).to_be_visible()
+        tab(page, "Predict")
+        expect(page.get_by_role("textbox", name="Größe")).to_have_value("45,5")
+        expect(page.get_by_test_id("stMetricValue").last).to_have_text("Möwe")
         answers = download(visitor, "Download the predictions", tmp_path / "answers.csv")
         assert pd.read_csv(answers)["prediction"].tolist() == ["Krähe", "Möwe"]
         assert pd.read_csv(answers)["probability: Möwe"].round().tolist() == [0, 1]

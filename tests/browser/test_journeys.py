@@ -122,7 +122,10 @@ def test_a_newcomer_gets_an_exercise_right_in_the_standard_notation_across_a_res
         page.go_forward()
         expect(box(student, asked).last).to_have_value(texts[-1])
 
+    # She goes on while the server is away.
+    sums = answer(student, "Sums of the hidden layer", "0.3", "-0.3")
     with Server(port=first.port):
+        expect(sums).to_contain_text("✓ Right", timeout=60_000)
         page.reload()
         expect(box(student, asked).last).to_have_value(texts[-1])
         texts = [f"{value:.5f}" for value in (upper + rate * gradient).flat]

@@ -105,6 +105,15 @@ def test_an_uploaded_table_and_the_first_click_survive_and_no_row_is_stored(pupi
     expect(pupil.stage).to_have_attribute("data-epoch", "6", timeout=60_000)
     assert pupil.read("rows") == "24"
 
+    pupil.choose("Data", "Iris")
+    expect(pupil.stage).to_have_attribute("data-rows", "120")
+    classroom.server.stop()
+    classroom.start_again()
+    pupil.button("Next epoch").click()
+    expect(pupil.stage).to_have_attribute("data-epoch", "1", timeout=60_000)
+    pupil.choose("Data", "mine.csv")
+    expect(pupil.stage).to_have_attribute("data-rows", "24")
+
 
 def test_the_first_click_on_a_page_after_a_restart_counts(pupil, classroom):
     page = pupil.open("?data=iris").page

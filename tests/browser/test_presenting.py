@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import Visitor
+from benchmarks.driving import Server, Visitor
 
 
 @pytest.fixture
@@ -44,3 +44,18 @@ def test_the_viewers_notation_is_remembered_and_a_links_is_not(visitor):
     visitor.open("?data=and&notation=standard")
     later = Visitor(visitor.page.context.new_page(), visitor.url).open("?data=or")
     expect(later.button("López")).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("either_host", ["app"], indirect=True)
+def test_a_moment_that_needs_a_file_can_be_skipped(visit, tmp_path):
+    links = "?data=and", "?file=marks.csv&digest=0", "?data=iris"
+    texts = [f'{key} = "Mine"' for key in ("title", "question", "text", "task")]
+    texts += [f'[[moments]]\ncaption = "Look"\nlink = "{link}"' for link in links]
+    (tmp_path / "mine.toml").write_text("\n".join(texts))
+    with Server("--lessons", str(tmp_path)) as app:
+        student = visit(app.url).open("?lesson=mine&moment=1")
+        student.page.keyboard.press("PageDown")
+        student.button("Skip to the lesson's next moment").click()
+        expect(student.page.get_by_test_id("lesson")).to_contain_text("3 of 3")
+        assert student.settle().read("rows") == "120"
+        student.page.close()

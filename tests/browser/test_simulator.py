@@ -286,3 +286,15 @@ def test_another_page_has_the_moment_on_screen_before_the_server_hears_of_it(vis
 def test_a_stuck_run_says_why(visitor):
     visitor.open("?init=zero&at=30")
     expect(visitor.page.get_by_test_id("status")).to_contain_text("identical")
+
+
+def test_quick_clicks_on_plus_add_up_and_a_refused_one_does_not_count(visitor):
+    page = visitor.open().page
+    for _ in range(6):
+        visitor.button("Add a node to hidden layer 1").dispatch_event("click")
+    expect(page).to_have_url(re.compile("hidden=10&"))
+
+    visitor.open("?hidden=" + ",".join("1" * 16)).press("Add a hidden layer")
+    expect(page.get_by_test_id("status")).to_contain_text("That is 17")
+    visitor.press("Remove a hidden layer")
+    expect(page).to_have_url(re.compile("hidden=(1,){14}1&"))

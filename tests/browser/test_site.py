@@ -132,6 +132,19 @@ def test_a_link_to_another_table_says_what_it_needs_and_stays(visitor, tmp_path,
     assert visitor.page.url.endswith(address)
 
 
+def test_a_link_that_carries_a_published_table_opens(visitor, teachers):
+    run = Run(teachers / "mine.csv")
+    visitor.open(str(link(run.snapshot, View(), rows=True)))
+    assert float(visitor.read("loss")) == pytest.approx(run.loss)
+
+
+def test_a_page_of_a_site_that_has_been_built_again_says_so(visit):
+    visitor = visit(tolerate=lambda message: True).open()
+    visitor.page.route("**/lessons.json", lambda route: route.fulfill(status=404, body="<p>"))
+    visitor.go("Lessons")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("has been updated")
+
+
 def test_the_run_outlasts_other_pages_back_a_reload_and_another_link(visitor):
     page = visitor.open("?data=moons&at=4").page
     visitor.press("Next equation", 2)

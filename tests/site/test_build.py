@@ -1,11 +1,17 @@
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
 from matnet import Run, UserError, load
 from matnet.cli import main
-from matnet.session.offers import base_address
+from matnet.lessons.lesson import OWN_FOLDER
+from matnet.session.offers import base_address, link
+from matnet.session.session import Session
 from matnet.site import runtime
-from matnet.site.published import publish, published
+from matnet.site.published import Published, publish, published
+from matnet.stage.view import View
+from matnet.storage.link import Link
 
 
 def site(*arguments):
@@ -64,3 +70,23 @@ def test_a_public_address_is_tidied(typed):
 def test_a_public_address_must_be_a_web_address(typed):
     with pytest.raises(UserError, match="not a web address"):
         base_address(typed)
+
+
+def test_a_link_that_is_already_out_opens_on_a_site_that_is_built_again(tmp_path):
+    loss, address = (Path(__file__).parents[1] / "storage/links_2.txt").read_text().split()[:2]
+    publish([Link(address).source()], tmp_path)
+    session = Session(published(tmp_path))
+    session.open_address(address)
+    assert (type(session.run.source), session.run.loss) == (Published, pytest.approx(float(loss)))
+
+
+@pytest.mark.parametrize(("given", "words"), [(False, "with --data"), (True, "has changed")])
+def test_a_lesson_whose_table_is_not_published_is_refused(tmp_path, monkeypatch, given, words):
+    monkeypatch.setenv(OWN_FOLDER, str(tmp_path))
+    (table := tmp_path / "marks.csv").write_text("hours,mark\n1,4\n2,6\n3,9\n")
+    texts = "".join(f'{key} = "Mine"\n' for key in ("title", "question", "text", "task"))
+    moment = f'[[moments]]\ncaption = "Look"\nlink = "{link(Run(table).snapshot, View())}"'
+    (tmp_path / "mine.toml").write_text(texts + moment)
+    table.write_text("hours,mark\n1,4\n2,6\n3,8\n")
+    result = site(tmp_path / "site", *["--data", table] * given)
+    assert (result.exit_code, words in result.output) == (2, True)

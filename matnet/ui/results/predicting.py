@@ -6,18 +6,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from matnet.data import CategoryInput, NumberInput, from_bytes, wording
+from matnet.data import CategoryInput, NumberInput, Source, from_bytes, wording
 from matnet.data.preparation import Input
 from matnet.errors import UserError
 from matnet.exports.spreadsheet import spreadsheet_csv
 from matnet.runs.model import Model
+from matnet.session.session import Session
 from matnet.ui import progress, tables
 from matnet.ui.state import remembered
 from matnet.ui.widgets import plain, uploader
 
 _MOST_BOXES = 18
 _BOXES_IN_A_ROW = 3
-_STOPPED = "stopped-file"
 
 
 def show(model: Model, moment: object) -> None:
@@ -33,20 +33,26 @@ def show(model: Model, moment: object) -> None:
 def _typed_row(model: Model, _moment: object) -> None:
     described = {each.name: each for each in model.preparation.inputs}
     names = model.preparation.columns
+    entered: dict[str, Any] = remembered("typed-row", names, dict)
     with st.form("typed-row", border=False):
         if len(names) <= _MOST_BOXES:
             row = {}
             for index, name in enumerate(names):
                 if index % _BOXES_IN_A_ROW == 0:
                     places = st.columns(_BOXES_IN_A_ROW)
-                row[name] = _box(places[index % _BOXES_IN_A_ROW], name, described.get(name))
+                with places[index % _BOXES_IN_A_ROW]:
+                    row[name] = _box(name, described.get(name), entered.get(name))
         else:
-            blank = pd.DataFrame({"Column": names, "Value": ""})
-            typed = st.data_editor(blank, hide_index=True, disabled=["Column"], height=280)
+            cells = pd.DataFrame({"Column": names, "Value": [entered.get(n, "") for n in names]})
+            typed = st.data_editor(
+                cells, hide_index=True, disabled=["Column"], height=280, key=f"typed-{hash(names)}"
+            )
             row = dict(zip(names, typed["Value"], strict=True))
-        if not st.form_submit_button("Predict this row", type="primary"):
-            return
-    prediction = model.predict(row)
+        if st.form_submit_button("Predict this row", type="primary"):
+            entered |= row
+    if not entered:
+        return
+    prediction = model.predict(entered)
     for target, answer in prediction.answers.iloc[0].items():
         shown = str(answer) if model.preparation.classes else wording.number(answer)
         st.metric(f"Predicted {plain(str(target))}", plain(shown))
@@ -62,33 +68,35 @@ def _probabilities(shares: pd.Series) -> None:
     st.dataframe(table, hide_index=True, column_config={"Probability": bar})
 
 
-def _box(place: Any, name: str, each: Input | None) -> Any:
+def _box(name: str, each: Input | None, entered: str | None) -> Any:
     label, key = plain(name), f"typed-{name}"
     if isinstance(each, CategoryInput):
-        return place.selectbox(label, each.categories, index=None, placeholder="", key=key)
+        index = each.categories.index(entered) if entered in each.categories else None
+        return st.selectbox(label, each.categories, index, placeholder="", key=key)
     hint = ""
     if isinstance(each, NumberInput):
         # With more digits, 76,739 would pass for thousands.
         digits = f"{each.fill:.3g}" if abs(each.fill) < 100 else f"{each.fill:.0f}"
         average = f"{digits.replace('.', each.style.decimal_mark)} {each.style.unit}"
         hint = "2024-01-31" if each.kind == "date" else f"average {average}"
-    return place.text_input(label, placeholder=hint, key=key)
+    return st.text_input(label, entered or "", placeholder=hint, key=key)
 
 
 def _file(model: Model, moment: object) -> None:
     about = "Its columns match by name, in any order."
-    file = uploader("Or predict every row of a file", "new-rows", help=about)
-    if file is None:
+    # The uploader forgets its file when another tab is opened.
+    files: list[Source] = remembered("new-rows", model.preparation.columns, list)
+
+    def keep(_: Session, name: str, content: bytes) -> None:
+        files[:] = [from_bytes(name, content)]
+
+    uploader("Or predict every row of a file", "new-rows", keep, about)
+    if not files:
         return
-    if file.file_id == st.session_state.get(_STOPPED):
-        st.caption("Stopped. Upload the file again to predict it.")
-        return
-    with progress.bar("new-rows", lambda: st.session_state.update({_STOPPED: file.file_id})):
-        prediction = remembered(
-            "prediction",
-            (moment, file.file_id),
-            lambda: model.predict(from_bytes(file.name, file.getvalue())),
-        )
+    (file,) = files
+    with progress.bar("new-rows", stop=files.clear):
+        prediction = remembered("prediction", (moment, file), lambda: model.predict(file))
+    st.caption(plain(f"Predictions for {file.name}"))
     table = prediction.table
     st.download_button(
         "Download the predictions",

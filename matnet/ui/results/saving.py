@@ -11,13 +11,10 @@ from matnet.errors import UserError
 from matnet.exports.script import numpy_script
 from matnet.exports.weights import weights_csv
 from matnet.session.session import Session
-from matnet.storage.run_file import SavedRun, read_run, run_text
+from matnet.storage.run_file import read_run, run_text
 from matnet.ui import state
 from matnet.ui.results import predicting
 from matnet.ui.widgets import plain, uploader
-
-_WAITING = "saved-run"
-"""An opened run file that lacks its rows."""
 
 
 def save(evaluation: Evaluation) -> None:
@@ -37,7 +34,10 @@ def save(evaluation: Evaluation) -> None:
             "columns and categories, and their averages.",
         )
         rows = source.builtin is None and st.checkbox(
-            "Include my rows", help="Without them, training on asks for the same file."
+            "Include my rows",
+            key=f"with-rows-{source.digest}",
+            help="Without them, training on asks for the same file.",
+            persist_state="session",
         )
     with second:
         about = "A short Python file that predicts from raw columns, with NumPy alone."
@@ -62,9 +62,9 @@ def save(evaluation: Evaluation) -> None:
 def open_one() -> None:
     first, second = st.columns(2, gap="large")
     with first:
-        file = uploader("A run file", "run-file", _read)
-    saved: SavedRun | None = st.session_state.get(_WAITING)
-    if saved is None or file is None or state.session().own_source(saved.file.data.digest):
+        uploader("A run file", "run-file", _read)
+    saved = state.visitor().run_without_rows
+    if saved is None or state.session().own_source(saved.file.data.digest):
         return
     with second:
         uploader(f"Its data, {saved.file.data.name}", "run-data", _read_data)
@@ -75,15 +75,15 @@ def open_one() -> None:
 
 
 def _read(session: Session, name: str, content: bytes) -> None:
-    st.session_state[_WAITING] = None
+    state.visitor().run_without_rows = None
     saved = read_run(name, content)
     source = session.own_source(saved.file.data.digest)
     if source or not saved.needs_data:
         session.show_saved(saved, source)
     else:
-        st.session_state[_WAITING] = saved
+        state.visitor().run_without_rows = saved
 
 
 def _read_data(session: Session, name: str, content: bytes) -> None:
-    if saved := st.session_state[_WAITING]:
+    if saved := state.visitor().run_without_rows:
         session.show_saved(saved, from_bytes(name, content))

@@ -58,8 +58,8 @@ def show_page() -> None:
 
 
 def _run(page: st.Page, session: Session) -> None:
-    source = session.run.source
-    table = "" if source.builtin or session.stage.is_placeholder else source.digest
+    source = session.table_to_keep
+    table = source and {"digest": source.digest, "name": source.name, "isPublic": source.public}
     components.tell_tab("kept", kept=session.kept, table=table)
     if session.link_without_file:
         _ask_for_the_file(session, session.link_without_file)
@@ -96,7 +96,17 @@ def _ask_for_the_file(session: Session, link: Link) -> None:
     )
     widgets.notice(session)
     controls.upload("The file", key="awaited")
-    st.button("Start afresh instead", on_click=state.attempting(lambda w: w.use(load("xor"))))
+    with st.container(horizontal=True):
+        lesson = session.stage.presentation
+        if lesson and 0 < lesson.moment < len(lesson.lesson.moments):
+            skip = state.attempting(Session.turn, lambda: lesson.moment + 1)
+            st.button("Skip to the lesson's next moment", on_click=skip)
+        st.button("Start afresh instead", on_click=state.attempting(_start_afresh))
+
+
+def _start_afresh(session: Session) -> None:
+    session.use(load("xor"))
+    session.stage.presentation = None
 
 
 def _catch_up(stage: Stage) -> Snapshot:

@@ -16,7 +16,6 @@ from matnet import limits
 from matnet.errors import UserError
 from matnet.session import requests
 from matnet.session.session import Session
-from matnet.session.stage import Stage
 from matnet.stage import assets
 from matnet.ui.shell.turns import Turns
 from matnet.ui.visitor import TOKEN_LENGTH, VISITORS, Visitor
@@ -66,7 +65,7 @@ async def _frames(request: Request) -> Response:
 
 
 def _kept_by_the_tab(
-    name: str, content: Callable[[Stage], str | bytes | None]
+    name: str, content: Callable[[Session], str | bytes | None]
 ) -> Callable[[Request], Awaitable[Response]]:
     """POST gives the tab its copy, and PUT takes that back for a new session."""
 
@@ -74,8 +73,8 @@ def _kept_by_the_tab(
         visitor, body = await _read(request, limits.in_force.run_file_bytes)
         if request.method == "PUT":
             visitor.handed_over[name] = body
-        elif not (stage := visitor.session.stage).is_placeholder:
-            return Response(await run_in_threadpool(content, stage), media_type=_BYTES)
+        elif kept := await run_in_threadpool(content, visitor.session):
+            return Response(kept, media_type=_BYTES)
         return Response(status_code=204)
 
     return endpoint
@@ -86,9 +85,9 @@ async def _simulator(request: Request) -> Response:
     return RedirectResponse(f"./?{request.url.query}")
 
 
-_KEPT: dict[str, Callable[[Stage], str | bytes | None]] = {
-    "backup": Stage.backup,
-    "table": lambda stage: stage.run.source.content,
+_KEPT: dict[str, Callable[[Session], str | bytes | None]] = {
+    "backup": lambda session: None if session.stage.is_placeholder else session.stage.backup(),
+    "table": lambda session: session.table_to_keep.content if session.table_to_keep else None,
 }
 
 # `base` is the path that a reverse proxy serves the app under, if any.

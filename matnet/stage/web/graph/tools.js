@@ -6,11 +6,14 @@
 import { button, el, setText, stepper } from "../drawing/dom.js";
 
 export class GraphTools {
+  /** @type {number[]} The hidden layers on screen. */
+  #shown = [];
+  /** @type {number[] | null} Those that were asked for and have not come. Quick clicks add up. */
+  asked = null;
+
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    /** @type {number[]} */
-    this.hidden = [];
     this.pattern = el("span");
     this.batch = stepper(
       el(
@@ -47,10 +50,14 @@ export class GraphTools {
     this.footer = el("div", { class: "node-tools" }, this.values, this.nodes);
   }
 
+  get hidden() {
+    return this.asked ?? this.#shown;
+  }
+
   /** @param {number[]} hidden */
   #resize(hidden) {
     if (`${hidden}` === `${this.hidden}`) return;
-    this.hidden = hidden;
+    this.asked = hidden;
     this.stage.handOver("hidden", hidden.join(",") || "none");
   }
 
@@ -59,13 +66,14 @@ export class GraphTools {
    * @param {GraphLayout} layout
    */
   arrange({ scene }, layout) {
-    this.hidden = scene.layers.slice(1, -1).map(({ nodes }) => nodes);
-    const steppers = this.hidden.map((nodes, index) => {
+    this.#shown = scene.layers.slice(1, -1).map(({ nodes }) => nodes);
+    if (`${this.asked}` === `${this.#shown}`) this.asked = null;
+    const steppers = this.#shown.map((nodes, index) => {
       const titles = ["Remove a node from", "Add a node to"].map(
         (words) => `${words} hidden layer ${index + 1}`,
       );
       const tool = stepper(layout.spacing < 70 ? "" : `${nodes}`, titles, (by) =>
-        this.#resize(this.hidden.with(index, Math.max(1, this.hidden[index] + by))),
+        this.#resize(this.hidden.map((size, at) => (at === index ? Math.max(1, size + by) : size))),
       );
       tool.style.left = `${layout.columns[index + 1].x}px`;
       return tool;

@@ -62,7 +62,10 @@ export class LiveStage {
     stage.lesson.show(lesson);
     if (notice && notice.id !== this.#noticeId) {
       this.#noticeId = notice.id;
-      if (notice.tone === "problem") stage.player.pause();
+      if (notice.tone === "problem") {
+        stage.player.pause();
+        stage.graph.tools.asked = null;
+      }
       stage.status.announce(notice.tone, notice.text);
     }
   }

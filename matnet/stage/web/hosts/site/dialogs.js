@@ -5,9 +5,7 @@ import { button, download, el } from "../../drawing/dom.js";
 /** @import {Control} from "./controls.js" */
 import { drawControl } from "./controls.js";
 import { call } from "./python.js";
-
-/** @type {Map<string, {described: string, dialog: HTMLDialogElement}>} Kept, with their drafts. */
-const forms = new Map();
+import { tab } from "./tab.js";
 
 /**
  * @param {string} title
@@ -37,20 +35,19 @@ export const save = ({ name, text }) => download(name, text);
 export async function openForm(label, show) {
   /** @type {{title: string, controls: Control[], more: Control[], action: string, note: string}} */
   const form = await call("form", { label });
-  const [described, known] = [JSON.stringify(form), forms.get(label)];
-  if (known?.described === described) return open(known.dialog);
-
-  const controls = [...form.controls, ...form.more];
-  const values = Object.fromEntries(controls.map(({ name, value }) => [name, value]));
+  const described = JSON.stringify(form);
+  if (tab.drafts[label]?.described !== described) {
+    const entries = [...form.controls, ...form.more].map(({ name, value }) => [name, value]);
+    tab.drafts[label] = { described, values: Object.fromEntries(entries) };
+  }
+  const { values } = tab.drafts[label];
+  /** @param {Control} control */
+  const field = (control) =>
+    drawControl({ ...control, value: values[control.name] }, (value) => {
+      values[control.name] = value;
+    });
   /** @param {Control[]} some */
-  const fields = (some) =>
-    el(
-      "div",
-      { class: "fields" },
-      ...some.map((each) =>
-        drawControl(each, (value) => Object.assign(values, { [each.name]: value })),
-      ),
-    );
+  const fields = (some) => el("div", { class: "fields" }, ...some.map(field));
   const more = el("details", {}, el("summary", {}, "More"), fields(form.more));
   more.hidden = !form.more.length;
   const problem = el("p", { role: "alert", class: "problem" });
@@ -70,7 +67,8 @@ export async function openForm(label, show) {
     problem,
     button(form.action, submit, { class: "primary" }),
   );
-  forms.set(label, { described, dialog });
+  // The draft is kept as it is typed, and not only when a box is left.
+  dialog.oninput = ({ target }) => target?.dispatchEvent(new Event("change"));
   open(dialog);
 }
 

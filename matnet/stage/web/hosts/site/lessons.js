@@ -1,6 +1,7 @@
 /** The Lessons page. Its runs were trained and drawn when the site was built. */
 
 import { button, el } from "../../drawing/dom.js";
+import { fail } from "./python.js";
 
 /**
  * What site/lessons.py makes.
@@ -20,6 +21,8 @@ let plotly;
 /** @type {Promise<[string, Lesson][]> | undefined} */
 let lessons;
 
+const failToLoad = () => fail("The site has been updated, or cannot be reached.");
+
 /** @param {string} name */
 const inApp = (name) => new URL(`../../${name}`, import.meta.url).href;
 
@@ -28,6 +31,7 @@ function chart({ data, layout, config }) {
   plotly ??= new Promise((resolve) => {
     const script = el("script", { src: inApp("plotly.js") });
     script.onload = () => resolve(/** @type {any} */ (window).Plotly);
+    script.onerror = failToLoad;
     document.head.append(script);
   });
   const place = el("div", { style: `height: ${layout.height}px` });
@@ -54,7 +58,11 @@ function chart({ data, layout, config }) {
  * @returns {Promise<{name: string, list: HTMLElement, content: HTMLElement}>}
  */
 export async function lessonPage(wanted, choose, present) {
-  lessons ??= fetch(inApp("lessons.json")).then((response) => response.json());
+  lessons ??= new Promise((resolve) => {
+    fetch(inApp("lessons.json"))
+      .then((response) => response.json())
+      .then(resolve, failToLoad);
+  });
   const all = await lessons;
   const [name, lesson] = all.find(([each]) => each === wanted) ?? all[0];
   const entries = all.map(([each, { title }]) =>

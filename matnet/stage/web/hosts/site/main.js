@@ -64,6 +64,7 @@ function turnTo(page) {
   if (current && pageInBar() !== page) history.pushState(null, "", PAGES[page]);
   current = document.body.dataset.page = page;
   for (const link of links) link.ariaCurrent = link.dataset.page === page ? "page" : null;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   live?.stage.close();
   live = undefined;
   main.replaceChildren();

@@ -2,6 +2,9 @@
 
 /** @type {{worker: Worker, size: number, fail: (reason?: string) => void}} From page.html. */
 const { worker, size, fail } = /** @type {any} */ (window).matnet;
+
+export { fail };
+
 const line = /** @type {HTMLElement} */ (document.getElementById("starting"));
 const bar = /** @type {HTMLProgressElement} */ (line.querySelector("progress"));
 

@@ -7,11 +7,19 @@ import { call } from "./python.js";
 const KEY = `matnet-site ${import.meta.url.replace(/app-\w+\/hosts.*/, "")}`;
 const BACKUP_WAIT = 1500;
 
-/** @type {{last: string, kept: string, backup: string, bar?: string}} `last` is the run's address. */
-export const tab = withStorage(() => JSON.parse(sessionStorage.getItem(KEY) ?? "")) ?? {
-  last: "",
-  kept: "",
-  backup: "",
+/**
+ * @typedef {object} Tab
+ * @property {string} last The run's address.
+ * @property {string} kept
+ * @property {string} backup
+ * @property {Record<string, {described: string, values: Record<string, unknown>}>} drafts By dialog.
+ * @property {string} [bar]
+ */
+
+/** @type {Tab} */
+export const tab = {
+  ...{ last: "", kept: "", backup: "", drafts: {} },
+  ...withStorage(() => JSON.parse(sessionStorage.getItem(KEY) ?? "")),
 };
 
 /** Whether the address is the one that this tab left. The bar can lag behind the run. */

@@ -48,7 +48,7 @@ export class Backup {
     this.#working = false;
   }
 
-  /** @param {string} digest Of the table that the run now trains on. */
+  /** @param {string} digest Of the user's latest table. */
   async keepTable(digest) {
     if (digest === this.#digest) return;
     this.#digest = digest;

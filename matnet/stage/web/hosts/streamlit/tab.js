@@ -15,6 +15,8 @@ import { Backup } from "./backup.js";
  * @property {boolean} own
  * @property {string} token
  * @property {string} kept
+ * @property {string} [table_name]
+ * @property {boolean} [table_is_public]
  * @property {number} [revision]
  * @property {Position} [position]
  *
@@ -23,7 +25,7 @@ import { Backup } from "./backup.js";
  * @property {string} [token] The session's, at the top of every rerun.
  * @property {boolean} [ask] The session is new, and waits for the tab's answer.
  * @property {string} [kept] A text to keep.
- * @property {string} [table] The digest of the user's own table.
+ * @property {{digest: string, name: string, isPublic: boolean} | null} [table] The user's own.
  * @property {string} [address]
  * @property {{revision: number, position: Position}} [assumed] The moment that the page shows.
  * @property {string} [publicUrl] Where the viewer wants links to lead.
@@ -147,7 +149,10 @@ const isBehindTheStage = (assumed) =>
 export async function render({ data, setTriggerValue }) {
   if (data.kept) tab.kept = data.kept;
   if (data.publicUrl !== undefined) remember("public-url", data.publicUrl);
-  if (data.table) backup.keepTable(data.table);
+  if (data.table) {
+    [tab.table_name, tab.table_is_public] = [data.table.name, data.table.isPublic];
+    backup.keepTable(data.table.digest);
+  }
   if (isBehindTheStage(data.assumed)) {
     setTriggerValue("tab", { ...tab });
     tab.revision = undefined; // It is told once.
