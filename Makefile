@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start matnet a hundred times, and need not compile it each time.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-slow test-install test-hosts test-jupyter test-oldest lint bench picture browser
 

@@ -209,7 +209,10 @@ class Visitor:
         """From now on, list each epoch that a stage shows in the page's `epochs`."""
         self.page.evaluate(_RECORD_EPOCHS)
 
-    def play_until_it_stops(self) -> None:
+    def play_until_it_stops(self, top_speed: bool = True) -> None:
+        if top_speed:
+            speed = self.page.get_by_label("Speed")
+            speed.fill(speed.get_attribute("max") or "")
         self.press("Play")
         self.button("Play").wait_for()
         self.settle()

@@ -80,6 +80,7 @@ class Paper:
         self.network = network = record.network
         trained = network.present * (network.not_bias if run.method.freeze_biases else 1)
         self._trained = network.matrices(trained)
+        self._cells: dict[Quantity, NDArray[np.intp]] = {}
 
         # A weight that cannot change has no box, so the equations need no mask for it.
         self.case = (ThresholdCase if exercise.has_thresholds else Case).of(
@@ -147,8 +148,10 @@ class Paper:
 
     def cells(self, quantity: Quantity) -> NDArray[np.intp]:
         """Each element's place in its flattened array, which is the same in every notation."""
-        whole = quantity.stored.read(self.moment)
-        return quantity.select(np.arange(whole.size).reshape(whole.shape))
+        if quantity not in self._cells:
+            whole = quantity.stored.read(self.moment)
+            self._cells[quantity] = quantity.select(np.arange(whole.size).reshape(whole.shape))
+        return self._cells[quantity]
 
     def name(self, quantity: Quantity, row: int, column: int) -> str:
         """An element's symbol, such as ΔW₀₂."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -92,7 +93,7 @@ def _product(multiply: Callable[[Array, Array], Array], first: Bounds, second: B
 
 
 def _hull(values: list[Array]) -> Bounds:
-    return Bounds(np.min(values, axis=0), np.max(values, axis=0))
+    return Bounds(reduce(np.minimum, values), reduce(np.maximum, values))
 
 
 def _fixed(like: Expression, values: Array) -> Quantity:

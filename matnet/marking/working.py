@@ -36,6 +36,7 @@ class Working:
     rewritten: Mapping[Question, Expression] = field(default_factory=dict)
     worked: dict[Question, Bounds] = field(default_factory=dict, init=False)
     """Each step that had to be worked out so far, after those that it reads."""
+    _read: dict[Quantity, Bounds] = field(default_factory=dict, init=False)
 
     def result(self, question: Question) -> Bounds:
         if question not in self.worked:
@@ -64,11 +65,21 @@ class Working:
             if step in suspect.steps:
                 break
             slipped.worked[step] = result
+        for quantity, value in self._read.items():
+            if (
+                source := self.paper.source(quantity)
+            ) not in self.worked or source in slipped.worked:
+                slipped._read[quantity] = value
         return slipped
 
     def _leaf(self, quantity: Quantity) -> Bounds:
+        if quantity not in self._read:
+            self._read[quantity] = self._value_of(quantity)
+        return self._read[quantity]
+
+    def _value_of(self, quantity: Quantity) -> Bounds:
         paper = self.paper
-        ends = np.tile(quantity.stored.read(paper.moment).astype(float).ravel(), (2, 1))
+        ends = np.array([quantity.stored.read(paper.moment).ravel()] * 2, dtype=float)
         if source := paper.source(quantity):
             known = self.known[source]
             if np.isnan(known).any():

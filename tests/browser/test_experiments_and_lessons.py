@@ -61,7 +61,7 @@ def test_gradients_vanish_in_two_clicks(student):
     assert student.clicks == 2
 
 
-def test_three_learning_rates_from_one_start_are_compared_in_one_click(student):
+def test_one_click_compares_three_learning_rates_and_another_opens_a_run(student):
     student.go("Experiments")
     expect(student.charts.first.locator(".legendtext")).to_have_text(["0.3", "3", "30"])
     medians = student.lines(0)[1::2]
@@ -69,9 +69,6 @@ def test_three_learning_rates_from_one_start_are_compared_in_one_click(student):
     assert len({line[-1] for line in medians}) == 3
     assert student.clicks == 1
 
-
-def test_one_click_on_a_mark_opens_that_run_where_it_stopped(student):
-    student.go("Experiments")
     marks = student.charts.nth(1).locator(".point")
     expect(marks).to_have_count(60)
     # Plotly listens on a layer above its marks.
@@ -112,16 +109,13 @@ def test_looking_inside_the_run_leaves_the_stage_as_it_was(student):
     assert student.visitor.settle().read("loss") == before
 
 
-def test_a_long_experiment_waits_to_be_asked_and_can_be_stopped(visitor):
+def test_a_long_experiment_waits_and_can_be_stopped_and_a_mistyped_value_is_named(visitor):
     student = Student(visitor.open("?data=spiral&epochs=100000"))
     student.go("Experiments")
     student.click(visitor.button("Train 60 networks"))
     student.click(student.page.get_by_role("tabpanel").get_by_role("button", name="Stop"))
     expect(visitor.button("Go on")).to_be_visible()
 
-
-def test_a_mistyped_value_is_named(student):
-    student.go("Experiments")
     values = student.page.get_by_role("textbox", name="Values")
     values.fill("1, **fast**")
     values.press("Enter")

@@ -172,19 +172,19 @@ def test_on_a_phone_a_tap_reads_a_weight_and_then_it_can_be_made_negative(visit)
 
 
 @app_only
-@pytest.mark.parametrize("panel", ["network", "equations"])
-def test_a_panel_is_saved_as_a_sharp_picture_of_itself(visitor, panel, tmp_path):
+def test_a_panel_is_saved_as_a_sharp_picture_of_itself(visitor, tmp_path):
     page = visitor.open("?at=200.1.change-2").page
     page.wait_for_timeout(700)  # The dots on the edges have run.
-    visitor.stage.locator(f".{panel}").screenshot(path=tmp_path / "screen.png")
-    with page.expect_download() as download:
-        visitor.button(f"Save the {panel} panel as a picture").click()
-    saved, screen = Image.open(download.value.path()), Image.open(tmp_path / "screen.png")
-    assert saved.width >= 2400
-    first, second = (
-        np.array(each.convert("L").resize((200, 80)))[12:-8].ravel() for each in (saved, screen)
-    )
-    assert np.corrcoef(first, second)[0, 1] > 0.95
+    for panel in ("network", "equations"):
+        visitor.stage.locator(f".{panel}").screenshot(path=tmp_path / "screen.png")
+        with page.expect_download() as download:
+            visitor.button(f"Save the {panel} panel as a picture").click()
+        saved, screen = Image.open(download.value.path()), Image.open(tmp_path / "screen.png")
+        assert saved.width >= 2400
+        first, second = (
+            np.array(each.convert("L").resize((200, 80)))[12:-8].ravel() for each in (saved, screen)
+        )
+        assert np.corrcoef(first, second)[0, 1] > 0.95
 
 
 @app_only

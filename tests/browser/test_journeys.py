@@ -64,9 +64,11 @@ def test_a_teacher_projects_vanishing_gradients_and_hands_out_a_link_and_a_repla
 
 
 def test_the_sum_that_is_shown_unasked_is_about_an_input_that_is_not_zero(visitor):
-    for pattern, column in enumerate((2, 1, 0, 0)):
-        visitor.open(f"?shuffle=false&at=0.{pattern}.change-1")
+    visitor.open("?shuffle=false")
+    for column in (2, 1, 0, 0):
+        visitor.press("ΔV")
         expect(visitor.page.get_by_test_id("sums")).to_contain_text(f"ΔV0,{column} = ")
+        visitor.press("Next equation", 2)
 
 
 @pytest.mark.slow

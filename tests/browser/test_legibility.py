@@ -69,15 +69,16 @@ def test_the_static_site_with_its_own_fonts_and_margins(reader, site):
 def test_the_faults_are_found_where_there_are_some(reader):
     page = reader.open().page
     page.add_style_tag(content=".stage .goal { margin-top: -50px !important }")
-    page.evaluate(
+    faults = page.evaluate(
         """() => {
             const pen = document.querySelector(".network .drawing canvas").getContext("2d");
             pen.textAlign = "center";
             for (const [t, x] of [["one", 99], ["two", 102], ["edge", 1]]) pen.fillText(t, x, 9);
             document.querySelector(".cell").textContent = "1234567890.1234567890";
+            return illegible();  // At once, since a redraw would wipe them.
         }"""
     )
-    found = " ".join(page.evaluate("illegible()"))
+    found = " ".join(faults)
     assert '"one" in network lies over "two"' in found
     assert '"edge" in network is cut by canvas' in found
     assert '.1234567890" in equations is cut by cell' in found

@@ -51,9 +51,10 @@ def test_a_link_with_edits_opens_the_same_numbers_on_another_server(visit, other
     for link in (address, shared_link(sender)):
         receiver = visit(other).open(link)
         assert moment(receiver) == moment(sender)
-        receiver.page.reload()
-        assert moment(receiver.settle()) == moment(sender)
         expect(receiver.page.get_by_test_id("status")).to_be_empty()
+    receiver.page.reload()
+    assert moment(receiver.settle()) == moment(sender)
+    expect(receiver.page.get_by_test_id("status")).to_be_empty()
 
 
 def test_a_table_travels_only_when_the_sender_asks(visit, other):

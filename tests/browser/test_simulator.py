@@ -12,6 +12,7 @@ STEPS = (
     "bias-0 forward-1 bias-1 forward-2 cost "
     "signal-2 change-2 back-2 drop-2 signal-1 change-1 update"
 )
+THREE_FRAMES = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame) }"
 
 
 @pytest.fixture
@@ -55,22 +56,23 @@ def assert_picture_is_the_engines(visitor):
     assert float(visitor.read("loss")) == pytest.approx(run.loss, rel=1e-9)
 
 
-@pytest.mark.parametrize("size", [(1440, 900), (1280, 720)])
 @pytest.mark.parametrize("address", ["", "?data=digits&notation=lopez&at=1.0.change-1"])
-def test_everything_is_on_one_screen(visit, size, address):
-    visitor = visit(size=size).open(address)
-    main = visitor.page.locator("html, [data-testid=stMain]").last
-    assert main.evaluate("(e) => [e.scrollHeight, e.scrollWidth]") == main.evaluate(
-        "(e) => [e.clientHeight, e.clientWidth]"
-    )
-    assert visitor.stage.locator(".toolbar").bounding_box()["height"] < 60
+def test_everything_is_on_one_screen(visitor, address):
+    main = visitor.open(address).page.locator("html, [data-testid=stMain]").last
+    for width, height in ((1440, 900), (1280, 720)):
+        visitor.page.set_viewport_size({"width": width, "height": height})
+        visitor.page.evaluate(THREE_FRAMES)
+        assert main.evaluate("(e) => [e.scrollHeight, e.scrollWidth]") == main.evaluate(
+            "(e) => [e.clientHeight, e.clientWidth]"
+        )
+        assert visitor.stage.locator(".toolbar").bounding_box()["height"] < 60
 
 
 def test_one_press_of_play_solves_xor_and_restart_repeats_it(visitor):
     visitor.open()
     expect(visitor.page.get_by_test_id("status")).to_contain_text("Press Play")
     start = visitor.read("loss")
-    visitor.play_until_it_stops()
+    visitor.play_until_it_stops(top_speed=False)
     assert float(visitor.read("loss")) < 0.02
     expect(visitor.page.get_by_test_id("status")).to_contain_text("Solved")
 
@@ -201,7 +203,7 @@ def test_dragging_the_curve_goes_back_and_a_click_on_the_plane_trains_nothing(vi
 
 
 @app_only
-def test_an_uploaded_csv_trains_with_nothing_else_touched(visitor):
+def test_an_empty_upload_changes_nothing_and_a_csv_trains_with_nothing_else_touched(visitor):
     random = np.random.RandomState(0)
     lines = ["length,colour,<b>depth</b>,kind"]
     for row in range(200):
@@ -212,7 +214,14 @@ def test_an_uploaded_csv_trains_with_nothing_else_touched(visitor):
             f"{random.normal(kind, 0.1):.2f},{colour},{depth},{['ant', 'bee', 'fly'][kind]}"
         )
     file = {"name": "insects.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
-    visitor.open().page.locator("input[type=file]").set_input_files(file)
+    upload = visitor.open().page.locator("input[type=file]")
+    visitor.press("Next epoch")
+    loss = visitor.read("loss")
+    upload.set_input_files(file | {"name": "nothing.csv", "buffer": b""})
+    expect(visitor.page.get_by_test_id("status")).to_contain_text("empty")
+    assert (visitor.read("epoch"), visitor.read("loss")) == ("1", loss)
+
+    upload.set_input_files(file)
     expect(visitor.stage).to_have_attribute("data-rows", "160")
     visitor.play_until_it_stops()
     score = re.search(r"test ([\d.]+)%", visitor.page.get_by_test_id("scores").inner_text())
@@ -230,16 +239,6 @@ def test_mistakes_are_named_and_leave_the_run_as_it_was(visitor):
     hidden.press("Enter")
     expect(status).to_contain_text("past the limit")
     expect(hidden).to_have_value("4")
-    assert (visitor.read("epoch"), visitor.read("loss")) == ("1", loss)
-
-
-@app_only
-def test_an_empty_file_is_named_and_leaves_the_run_as_it_was(visitor):
-    visitor.open().press("Next epoch")
-    status, loss = visitor.page.get_by_test_id("status"), visitor.read("loss")
-    empty = {"name": "empty.csv", "mimeType": "text/csv", "buffer": b""}
-    visitor.page.locator("input[type=file]").set_input_files(empty)
-    expect(status).to_contain_text("empty")
     assert (visitor.read("epoch"), visitor.read("loss")) == ("1", loss)
 
 

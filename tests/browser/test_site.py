@@ -207,7 +207,7 @@ def test_it_fits_a_phone(visit, path):
     if path:
         visitor.page.wait_for_selector("article")
     else:
-        visitor.settle().play_until_it_stops()
+        visitor.settle().play_until_it_stops(top_speed=False)
         assert float(visitor.read("loss")) <= 0.01
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 390
 
