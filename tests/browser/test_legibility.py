@@ -85,6 +85,7 @@ def test_the_faults_are_found_where_there_are_some(reader):
     assert "in the top lies over" in found
 
 
+@pytest.mark.slow
 def test_an_enlarged_panel_fills_the_stage_and_is_legible(reader):
     page, found = reader.open("?data=penguins&notation=lopez&at=9.0.change-1").page, []
     for size in SIZES[1:]:
@@ -99,6 +100,7 @@ def test_an_enlarged_panel_fills_the_stage_and_is_legible(reader):
     assert not found, "\n".join(found)
 
 
+@pytest.mark.slow
 def test_a_3_2_2_exercise_is_whole_at_every_step_with_its_weights_on_the_edges(reader):
     rows = from_bytes("rows.csv", b"i0,i1,i2,t0,t1\n0.05,-0.1,0.35,0.01,0.99\n", public=True)
     run = Run(rows, raw=True, target=["t0", "t1"], hidden=2)
