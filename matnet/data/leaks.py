@@ -28,8 +28,9 @@ _MISTAKES_LEFT = 0.03
 """As a share of the mistakes made by always answering the commonest class."""
 _VARIANCE_LEFT, _VARIANCE_LEFT_BY_SEVERAL = 1e-3, 1e-4
 """As a share of the target's variance."""
-_WIDEST_GAP = 0.25
-"""In standard deviations. Classes that lie further apart on an input are just easy to tell."""
+_NEIGHBOURS, _NEAR = 6, 0.5
+"""At a threshold, so many rows on each side lie within so many standard deviations. Classes that
+thin out before they meet are just easy to tell apart."""
 _ORDER_LEFT = 0.005
 """As a share of the variance of its ranks. One far-off row must not make a fit look exact."""
 
@@ -116,10 +117,12 @@ def _is_cut_into(column: Cells, target: Cells) -> bool:
         return False
     order = np.argsort(column.values)[: len(column.present)]
     values, classes = column.values[order], target.values[order]
-    gaps = np.diff(values)[np.diff(classes) != 0]
-    if len(gaps) >= len(np.unique(classes)) or not _is_varied(classes):
+    cuts = np.flatnonzero(np.diff(classes))
+    if len(cuts) >= len(np.unique(classes)) or not _is_varied(classes):
         return False
-    return bool(gaps.min() > 0 and np.median(gaps) < _WIDEST_GAP * values.std())
+    inner = cuts[(cuts + 1 >= _NEIGHBOURS) & (cuts + _NEIGHBOURS < len(values))]
+    spans = values[inner + _NEIGHBOURS] - values[inner + 1 - _NEIGHBOURS]
+    return bool((values[cuts] < values[cuts + 1]).all() and (spans < _NEAR * values.std()).any())
 
 
 def _ranks(values: Array) -> Array:

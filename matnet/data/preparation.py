@@ -135,6 +135,11 @@ class Preparation(_Saved):
         return tuple(found)
 
     @property
+    def has_tick_boxes(self) -> bool:
+        """If so, even a row of nothing but blanks has an answer."""
+        return any(each.kind == "category" and each.is_tick_box for each in self.inputs)
+
+    @property
     def output_labels(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.outputs)
 

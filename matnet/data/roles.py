@@ -142,7 +142,9 @@ def is_tick_box(column: Cells) -> bool:
     """Whether it has one value, such as x or 1, in some rows, and nothing in the others."""
     ticks = len(column.present)
     is_mixed = min(ticks, len(column) - ticks) >= max(_FEWEST_TICKS, _TICKED_SHARE * len(column))
-    return is_mixed and column.kind != "date" and bool(np.ptp(column.present) == 0)
+    if not is_mixed or np.ptp(column.present):
+        return False
+    return column.kind == "label" or (column.kind == "number" and bool(column.present[0]))
 
 
 def is_row_number(name: str, column: Cells, task: Task, unnamed: bool) -> bool:

@@ -35,6 +35,7 @@ def numpy_script(model: Model) -> str:
         answer=_indented(_answer(preparation)),
         columns=list(preparation.columns),
         blanks=["", "NA", "nan", *(mark.strip() for mark in preparation.missing)],
+        has_tick_boxes=preparation.has_tick_boxes,
         layers=_indented("\n".join(layers)),
     )
 

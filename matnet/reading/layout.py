@@ -22,8 +22,11 @@ _TOTAL = r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt|合计|合計|ит�
 _TOTAL_OR_MEAN = rf"{_TOTAL}|(mean|average):?"
 _ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
 _ORANGE_ROLES = {"", "class", "meta", "ignore", "weight", "c", "m", "i", "w"}
+_SURVEY_WORDS = ("Response", "Open-Ended Response")
 _FOOT_ROWS = 3
 _SLIP_SHARE = 0.1
+_SPARSE = 0.75
+"""A table with a smaller share of its cells filled leaves blanks on purpose."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +49,13 @@ def cut_table(
     *,
     skipped: Collection[Skipped] = (),
     every_row: bool = False,
+    blank_rows: bool = False,
     edition: int = READER,
 ) -> RawRows:
     """`setting` is the header's. `known` are the columns' names, if they are not the file's.
 
     With `every_row`, nothing below the header is skipped but empty rows and the header itself.
+    With `blank_rows`, a row of empty cells is data too.
     """
     header, first_data = find_start(grid, setting, "units" in skipped)
     if header and every_row:
@@ -79,12 +84,16 @@ def cut_table(
         else:
             skip(rows, what)
 
-    skip(filled.sum(axis=1) == 0, "empty")
+    skip((filled.sum(axis=1) == 0) & ~(blank_rows & (counts >= width)), "empty")
     if header is not None:
         skip(_repeats(body, grid.row(header)), "the header again")
     if not every_row:
         skip(_comments(body[0], keep), "a comment")
-        skip(_titles(body[0], filled, counts, width), "a title or remark")
+        titles = _titles(body[0], filled, counts, width)
+        if edition > 1 and titles.any() and filled[:, 1:width].mean() < _SPARSE:
+            # Among tick boxes, a row may well have nothing but its class, which then repeats.
+            titles = titles & ~body[0].duplicated(keep=False).to_numpy()
+        skip(titles, "a title or remark")
         # A sheet's table often starts in column B. Format 1 looked for totals from A.
         first = int(filled.any(axis=0).argmax()) if "subtotals" in skipped and len(body) else 0
         skip(_totals(body.iloc[:, first:], keep), "totals")
@@ -127,8 +136,10 @@ def _has_rows_of_types(grid: Grid, header: int) -> bool:
 
 def _has_row_of_choices(grid: Grid, header: int) -> bool:
     """Below its questions, SurveyMonkey writes each one's choices, or else "Response"."""
-    below = grid.row(header + 1) if len(grid.cells) > header + 1 else [""]
-    return not below[0] and bool({"Response", "Open-Ended Response"}.intersection(below))
+    first, *others = grid.row(header + 1) if len(grid.cells) > header + 1 else [""]
+    places = [at for at, cell in enumerate(others, 1) if cell in _SURVEY_WORDS]
+    below = grid.cells.loc[header + 2 :, places]
+    return bool(places) and not first and not below.isin(_SURVEY_WORDS).any(axis=None)
 
 
 def _are_common(uneven: Mask, keep: Mask) -> bool:

@@ -1,5 +1,6 @@
 """Read rows to predict. The columns of the training file are known, which settles most guesses."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,7 +12,7 @@ from matnet.data import wording
 from matnet.data.labels import label_key
 from matnet.data.preparation import NumberInput, Preparation
 from matnet.data.roles import find_name
-from matnet.data.settings import DataSettings
+from matnet.data.settings import READER, DataSettings
 from matnet.data.source import Source
 from matnet.data.table import unnamed
 from matnet.errors import UserError
@@ -35,9 +36,8 @@ def read_new_rows(source: Source, preparation: Preparation, columns: Sequence[st
     tried = []
     for grid in _grids(source.content, preparation):
         header = _row_with(preparation.columns, grid)
-        # Below a lone name, a space or a comma belongs to the cell, as in New York.
-        if header and (grid.counts[header - 1] > 1 or grid.width == 1):
-            return cut_table(grid, header, every_row=True)
+        if header and not _has_split_cells(grid, header, source.content):
+            return cut_table(grid, header, every_row=True, blank_rows=preparation.has_tick_boxes)
         tried.append(grid)
     numbered = all(name == unnamed(place) for place, name in enumerate(columns))
     return _by_place(tried[0], preparation, columns) if numbered else cut_table(tried[0], None)
@@ -73,13 +73,27 @@ def _grids(content: bytes, preparation: Preparation) -> Iterator[Grid]:
     if is_workbook(content):
         numeric = (each for each in preparation.inputs if isinstance(each, NumberInput))
         percent = "shown" if any(e.style.unit == "%" for e in numeric) else preparation.percent
-        yield read_workbook(content, DataSettings(percent=percent))
+        # The editions may choose different sheets.
+        for reader in range(READER, 0, -1):
+            yield read_workbook(content, DataSettings(percent=percent, reader=reader))
     else:
         yield read_delimited(content, DataSettings())
         if encoding := encoding_with(preparation.columns, content):
             yield read_delimited(content, DataSettings(encoding=encoding))
         # A file of one column has no separator, so the guess may split it at spaces or commas.
         yield read_delimited(content, DataSettings(separator="tab"))
+
+
+def _has_split_cells(grid: Grid, header: int, content: bytes) -> bool:
+    """Below a lone name, a space or a comma belongs to the cell, as in New York.
+
+    That is unless it follows a row's own name, which R writes in quotes or counts from 1.
+    """
+    if grid.counts[header - 1] > 1 or not grid.filled[header:, 1:].any():
+        return False
+    first = grid.cells.loc[header + 1 :, 0].head(_HEAD_ROWS).tolist()
+    is_counted = first == [str(row + 1) for row in range(len(first))]
+    return not is_counted and not re.search(rb'\n"[^"\n]*"[ ,;\t]', content)
 
 
 def _row_with(names: Sequence[str], grid: Grid) -> int | None:

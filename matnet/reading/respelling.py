@@ -12,9 +12,11 @@ _ACCOUNTING = {
 }
 """Excel's format, with $(5) for −5 and a dash for 0."""
 _ZONE = re.compile(
-    r"(?<=\d[ T])(\d\d?:[\d:.]+(?: ?[AaPp][Mm])?) ?"
-    r"(?:(?:GMT|UTC)?([-+])(\d\d?)(:\d\d)?|[A-Z]{2,3}T)$"
+    r"(?<=\d[ T])(?P<clock>\d\d?:\d\d(?P<seconds>:[\d.]+)?(?: ?[AaPp][Mm])?) ?"
+    r"(?:(?(seconds)(?:GMT|UTC)?|(?:GMT|UTC))(?P<sign>[-+])(?P<hours>\d\d?)(?P<minutes>:\d\d)?"
+    r"|[A-Z]{2,3}T)$"
 )
+"""A bare offset must follow seconds, as 9:00-11 is a stretch of time."""
 _ZONED = r":\d\d.*(?:[-+]\d\d?|T|(?:GMT|UTC)[-+].*)$"
 _LIMIT = r"^[<>≤≥]=? ?([-.\d])"
 
@@ -46,7 +48,7 @@ def _times(text: pd.Series) -> pd.Series:
     """GMT+1 and +01 become +01:00. Under a zone's name, the clock time is taken as it is."""
 
     def with_offset(found: re.Match[str]) -> str:
-        clock, sign, hours, minutes = found.groups()
+        clock, _, sign, hours, minutes = found.groups()
         return f"{clock}{sign}{hours:0>2}{minutes or ':00'}" if sign else clock
 
     return text.str.replace(_ZONE, with_offset, regex=True)

@@ -23,6 +23,7 @@ from matnet.progress import tracked
 from matnet.reading.grid import Grid
 
 _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})([1-9]\d*):\1(\d+)"')
+_HEAD_ROWS = 20
 _FILLED_ROW_END = b"</c></row>"
 _EMPTY = "The workbook is empty. Choose a file that holds a table."
 _UNCOMPUTED = (
@@ -71,8 +72,8 @@ def _read_sheet(content: bytes, settings: DataSettings) -> tuple[list[list[str]]
     tables = (each for each in chain([first], filled) if _is_table(each[1]))
     sheet, rows = next(tables, first)
     if is_latest and not _has_numbers(rows):  # It may only describe a later sheet's columns.
-        longer = (each for each in tables if len(each[1]) > len(rows) and _has_numbers(each[1]))
-        sheet, rows = next(longer, (sheet, rows))
+        described = (each for each in tables if _describes(rows, each[1]))
+        sheet, rows = next(described, (sheet, rows))
     if sheet._worksheet_path in uncomputed and not settings.lenient:
         raise UserError(f"{_UNCOMPUTED} To take them as blank, turn on the setting lenient.")
     note = f"Read the sheet {wording.quoted(sheet.title)}, one of {len(sheets)}."
@@ -130,6 +131,12 @@ def _is_table(rows: list[list[str]]) -> bool:
 
 def _has_numbers(rows: list[list[str]]) -> bool:
     return any(re.fullmatch(r"-?[\d.]+%?", cell) for row in rows for cell in row)
+
+
+def _describes(notes: list[list[str]], table: list[list[str]]) -> bool:
+    """Whether most rows of the notes begin with the name of one of the table's columns."""
+    firsts = {next(filter(None, row)) for row in notes if any(row)}
+    return any(2 * len(firsts & {*row}) > len(firsts) for row in table[:_HEAD_ROWS])
 
 
 def _fill_down(rows: list[list[str]], merged: set[tuple[bytes, ...]]) -> bool:

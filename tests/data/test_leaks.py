@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer, load_wine
 
 from matnet import load
 from matnet.data import DataSettings
@@ -71,3 +72,10 @@ def test_an_input_that_is_left_out_or_typed_is_no_leak(schema_of):
     table = TABLE.assign(y=A + B)
     assert not leaks(schema_of(table, target="y", inputs=["a", "c", "d"]))
     assert not leaks(schema_of(table, target="y", raw=True))
+
+
+def test_classes_that_lie_apart_by_nature_or_by_chance_are_no_leak(schema_of):
+    wine, cancer = (load(as_frame=True).frame for load in (load_wine, load_breast_cancer))
+    samples = [cancer.sample(rows, random_state=seed) for rows in (30, 40) for seed in range(10)]
+    for table in (wine[wine.target != 1], *samples):
+        assert not leaks(schema_of(table, target="target"))

@@ -154,8 +154,11 @@ def test_accounts_and_limits_are_numbers(column, cells, expected):
     assert column(cells)[0].tolist() == expected
 
 
-@pytest.mark.parametrize("cells", [["<=50K", ">50K"], ["1", "2", "3", ">3"], ["NA", "EU", "APAC"]])
-def test_codes_with_a_sign_and_regions_stay_labels(column, cells):
+@pytest.mark.parametrize(
+    "cells",
+    [["<=50K", ">50K"], ["1", "2", "3", ">3"], ["NA", "EU", "APAC"], ["2024-01-01 9:00-11"]],
+)
+def test_codes_with_a_sign_regions_and_time_slots_stay_labels(column, cells):
     assert column(cells * 5)[0].tolist() == cells * 5
 
 
@@ -178,3 +181,4 @@ def test_time_zones_as_databases_and_forms_write_them(column, cell, universal):
 def test_a_surveys_second_header_is_no_data(read):
     table = read("id,How?,Again?\n,Bus,Response\n1,Bus,Yes\n2,,No\n3,Bus,No\n")
     assert frame(table)["Again?"].tolist() == ["Yes", "No", "No"]
+    assert read("age,outcome\n,Response\n5,None\n7,Response\n").rows == 3

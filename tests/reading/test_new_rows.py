@@ -74,3 +74,10 @@ def test_a_workbooks_numbers_have_a_point_whatever_the_training_file_had(dataset
 def test_a_lone_column_is_not_split(rows_of, cell):
     rows = rows_of(NAMED, "town\n" + f"{cell}\n" * 3, inputs=["town"])
     assert rows.cells.to_dict("list") == {"town": [cell] * 3}
+
+
+@pytest.mark.parametrize(
+    "new", ['"size"\n"a" 250\n"b" 480', "size\n1 250\n2 480", "size\n250,\n480,"]
+)
+def test_a_lone_column_may_follow_row_names_or_end_in_a_separator(rows_of, new):
+    assert rows_of(NAMED, new, inputs=["size"]).cells["size"].tolist() == ["250", "480"]

@@ -102,6 +102,9 @@ def test_a_merged_cell_counts_for_each_of_its_rows(read):
 
 
 def test_a_sheet_that_describes_the_columns_is_passed_over(read):
-    words, numbers = [["Field", "Meaning"], ["x", "size"]], [["x", "y"], [1, 2], [3, 4]]
+    words, numbers = (
+        [["Field", "Meaning"], ["x", "size"], ["y", "age"]],
+        [["x", "y"], *[[1, 2]] * 9],
+    )
     assert read(workbook(Notes=words, Data=numbers)).names == ["x", "y"]
-    assert read(workbook(Data=words * 2, Summary=numbers)).names == ["Field", "Meaning"]
+    assert read(workbook(Data=words, Log=[["a", "b"], *numbers[1:]])).names == ["Field", "Meaning"]

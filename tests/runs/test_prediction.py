@@ -1,10 +1,13 @@
 """A training row gets the same answer from `predict` as it had in training."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from matnet import Run, evaluate, predict
+from matnet import Run, evaluate, export, predict
 from matnet.data import from_bytes
 
 ROWS = np.arange(60)
@@ -44,3 +47,15 @@ def test_a_tick_box_is_an_input_whose_blank_means_no(name):
     assert (run.dataset.schema.inputs, evaluate(run).test.score) == (("box",), 1)
     prediction = predict(run, {"box": None})
     assert (prediction.answers["y"].item(), prediction.notes) == ("no", ())
+
+
+def test_a_row_with_no_tick_is_trained_on_and_answered(tmp_path):
+    ticks = pd.DataFrame(np.where(np.random.RandomState(0).rand(60, 3) < 0.4, "x", ""))
+    table = ticks.add_prefix("sign ")
+    table.insert(0, "diagnosis", np.where((ticks == "x").any(axis=1), "ill", "well"))
+    run = Run(as_file(table))
+    run.train()
+    table.drop(columns="diagnosis").to_csv(new := tmp_path / "new.csv", index=False)
+    export(run, script := tmp_path / "model.py")
+    printed = subprocess.check_output([sys.executable, script, new], text=True).split()
+    assert predict(run, new).answers["diagnosis"].tolist() == printed == [*table["diagnosis"]]
