@@ -91,11 +91,14 @@ class ColumnReader:
         self, name: str, text: pd.Series, dated: bool, style: Style
     ) -> tuple[pd.Series, pd.Index]:
         """A column that is known to hold dates or numbers, and the rows that hold neither."""
-        present = respelling.respelled(self._without(text, labels.MISSING_NUMBERS))
+        present = self._without(text, labels.MISSING_NUMBERS)
         if dated:
+            present = respelling.respelled(present)
             reading = dates.read_dates(present, bool(style.day_first), style.last_year)
+        elif plain := numbers.read_plain(present, self.decimal_mark, style.decimal_mark):
+            reading = plain
         else:
-            present = respelling.without_signs(present)
+            present = respelling.without_signs(respelling.respelled(present))
             reading = numbers.read_numbers(
                 present, self.decimal_mark, style.decimal_mark, style.unit
             )
