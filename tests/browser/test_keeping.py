@@ -117,10 +117,10 @@ def test_an_uploaded_table_and_the_first_click_survive_and_no_row_is_stored(pupi
 
 def test_the_first_click_on_a_page_after_a_restart_counts(pupil, classroom):
     page = pupil.open("?data=iris").page
+    wait_for_a_backup(pupil)
     pupil.go("Results")
-    expect(page.get_by_text("not trained yet")).to_be_visible()
+    expect(pupil.button("Train to the end")).to_be_visible()
     with page.expect_response(lambda reply: reply.request.method == "PUT", timeout=60_000):
-        page.wait_for_timeout(1500)
         classroom.server.stop()
         classroom.start_again()
     page.wait_for_timeout(1500)
