@@ -121,7 +121,8 @@ def test_a_newcomer_gets_an_exercise_right_in_the_standard_notation_across_a_res
         expect(answer(student, asked, *texts).locator("input.right")).to_have_count(4)
         page.go_back()
         assert student.settle().read("epoch") == "0"
-        page.go_forward()
+        # Not by Forward, whose entry Streamlit drops if Back overtakes a rerun.
+        student.go("Check my work")
         expect(box(student, asked).last).to_have_value(texts[-1])
 
     # She goes on while the server is away.
