@@ -65,6 +65,13 @@ def wait_for_a_backup(visitor):
     reply.value.finished()
 
 
+def new_session(page):
+    """The stage can show a step that it fetched ahead, so only an answer proves a session."""
+    return page.expect_response(
+        lambda reply: reply.url.endswith("/stage/frames") and reply.ok, timeout=60_000
+    )
+
+
 def test_a_run_too_large_and_long_for_a_link_survives_a_reload_and_a_restart(pupil, classroom):
     run = Run("digits", curve=True, hidden=160, epochs=100_000)
     run.seek(20 * run.per_epoch)
@@ -101,16 +108,18 @@ def test_an_uploaded_table_and_the_first_click_survive_and_no_row_is_stored(pupi
     classroom.server.stop()
     pupil.button("Next epoch").click()
     expect(page.get_by_test_id("status")).to_contain_text("connection")
-    classroom.start_again()
-    expect(pupil.stage).to_have_attribute("data-epoch", "6", timeout=60_000)
+    with new_session(page):
+        classroom.start_again()
+    expect(pupil.stage).to_have_attribute("data-epoch", "6")
     assert pupil.read("rows") == "24"
 
     pupil.choose("Data", "Iris")
     expect(pupil.stage).to_have_attribute("data-rows", "120")
     classroom.server.stop()
-    classroom.start_again()
-    pupil.button("Next epoch").click()
-    expect(pupil.stage).to_have_attribute("data-epoch", "1", timeout=60_000)
+    with new_session(page):
+        classroom.start_again()
+        pupil.button("Next epoch").click()
+    expect(pupil.stage).to_have_attribute("data-epoch", "1")
     pupil.choose("Data", "mine.csv")
     expect(pupil.stage).to_have_attribute("data-rows", "24")
 
