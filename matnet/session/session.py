@@ -156,13 +156,10 @@ class Session:
         self.stage = stage
         self.keep(stage.run.source)
 
-    @property
-    def table_to_keep(self) -> Source | None:
-        """What a tab holds against a restart of the server, even while other data is on stage."""
-        return self.own_data.get(TABLE) or self.own_data.get(TYPED)
-
-    def keep(self, source: Source) -> None:
-        """List it among the viewer's own data."""
+    def keep(self, source: Source, settings: dict[str, Any] | None = None) -> None:
+        """List it among the viewer's own data, with any settings to come back to."""
+        if settings:
+            self._last_settings[source.digest] = settings
         if not source.builtin and source not in self.own_data.values():
             self.own_data[TYPED if source.name == TYPED else TABLE] = source
 

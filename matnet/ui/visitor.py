@@ -1,7 +1,7 @@
 """A visitor of the app, and how they start from what their browser's tab holds.
 
 After a reload, the tab's token finds its visitor again. After a restart there is none, and the
-run is rebuilt from the address and from the backup and the table that the tab hands over.
+run is rebuilt from the address and from the backup and the data that the tab hands over.
 """
 
 from collections.abc import Callable
@@ -14,12 +14,25 @@ from pydantic import BaseModel
 
 from matnet.data import from_bytes
 from matnet.runs.position import Position
-from matnet.session.session import Notice, Session
+from matnet.runs.setup import Setup
+from matnet.runs.typed import TYPED
+from matnet.session.session import TABLE, Notice, Session
 from matnet.storage.run_file import SavedRun
 
 TOKEN_LENGTH = 32
 VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
 """By secret token. Each lives as long as a Streamlit session that uses it."""
+OWN_DATA = {"table": TABLE, "patterns": TYPED}
+"""What a tab holds a copy of, by its route, even while other data is on the stage."""
+
+
+class KeptData(BaseModel):
+    """All of a visitor's table or patterns but the rows, which travel by their route."""
+
+    digest: str
+    name: str
+    public: bool
+    settings: Setup
 
 
 class Tab(BaseModel):
@@ -33,9 +46,7 @@ class Tab(BaseModel):
     position: Position | None = None
     """What the stage showed last, which may be ahead of its last request."""
     kept: str = ""
-    table_name: str = ""
-    table_is_public: bool = False
-    """These two describe the table that the tab hands over."""
+    own_data: dict[str, KeptData] = {}
     notation: str = ""
     public_url: str = ""
     """These two are remembered by the browser, from one visit to the next."""
@@ -53,7 +64,7 @@ class Visitor:
         self.memory: dict[str, tuple[object, Any]] = {}
         """Results and drafts, each with the request that it answers."""
         self.handed_over: dict[str, bytes] = {}
-        """The backup and the table that a tab has sent for a new session."""
+        """By route, the backup and the rows that a tab has sent for a new session."""
         self.page_lock = Lock()
         """Streamlit starts a rerun while the run that it replaces is still ending."""
         self.run_without_rows: SavedRun | None = None
@@ -67,6 +78,20 @@ class Visitor:
         if self.pending:
             self.pending.clear()
             self.session.notice = Notice("hint", "Stopped reading. The run is as it was.")
+
+
+def data_to_keep(session: Session) -> dict[str, dict[str, Any]]:
+    """What the tab will send back as its `own_data`."""
+    return {
+        route: {
+            "digest": source.digest,
+            "name": source.name,
+            "public": source.public,
+            "settings": session.last_settings_for(source),
+        }
+        for route, kind in OWN_DATA.items()
+        if (source := session.own_data.get(kind))
+    }
 
 
 def arrive(tab: Tab, fresh: Visitor) -> Visitor:
@@ -83,10 +108,11 @@ def arrive(tab: Tab, fresh: Visitor) -> Visitor:
         visitor.public_url = tab.public_url
 
     def open_link(session: Session) -> None:
-        backup, table = (visitor.handed_over.get(name, b"") for name in ("backup", "table"))
-        if table:
-            session.keep(from_bytes(tab.table_name, table, tab.table_is_public))
-        session.open_address(tab.address, tab.own, backup.decode(errors="replace"))
+        for route, data in tab.own_data.items():
+            if rows := visitor.handed_over.get(route):
+                session.keep(from_bytes(data.name, rows, data.public), data.settings.given())
+        backup = visitor.handed_over.get("backup", b"").decode(errors="replace")
+        session.open_address(tab.address, tab.own, backup)
         visitor.handed_over.clear()
 
     session.show_placeholder()

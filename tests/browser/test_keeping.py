@@ -124,6 +124,33 @@ def test_an_uploaded_table_and_the_first_click_survive_and_no_row_is_stored(pupi
     expect(pupil.stage).to_have_attribute("data-rows", "24")
 
 
+def test_a_table_and_typed_patterns_off_the_stage_survive_with_their_settings(pupil, classroom):
+    page = pupil.open().page
+    pupil.button("Type an exercise").click()
+    page.get_by_role("textbox", name="Patterns", exact=True).fill("0.5 2 -> 1 0")
+    page.get_by_role("textbox", name="Starting weights").fill("1 2 3\n4 5 6")
+    pupil.button("Start a new run").click()
+    expect(pupil.stage).to_have_attribute("data-rows", "1")
+    typed_loss = pupil.read("loss")
+    page.locator("input[type=file]").set_input_files(FILE)
+    expect(pupil.stage).to_have_attribute("data-rows", "24")
+    pupil.choose("Predict", "height")
+    expect(page).to_have_url(re.compile("target=height"))
+    table_loss = pupil.settle().read("loss")
+    pupil.choose("Data", "Iris")
+    expect(pupil.stage).to_have_attribute("data-rows", "120")
+    wait_for_a_backup(pupil)
+
+    classroom.server.stop()
+    with new_session(page):
+        classroom.start_again()
+        pupil.button("Next epoch").click()
+    expect(pupil.stage).to_have_attribute("data-epoch", "1")
+    for name, loss in (("typed patterns", typed_loss), ("mine.csv", table_loss)):
+        pupil.choose("Data", name)
+        expect(pupil.stage).to_have_attribute("data-loss", loss)
+
+
 def test_the_first_click_on_a_page_after_a_restart_counts(pupil, classroom):
     page = pupil.open("?data=iris").page
     wait_for_a_backup(pupil)

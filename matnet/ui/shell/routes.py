@@ -4,6 +4,7 @@ A frame request is plain HTTP. It takes a few milliseconds, where a Streamlit re
 """
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
@@ -18,7 +19,7 @@ from matnet.session import requests
 from matnet.session.session import Session
 from matnet.stage import assets
 from matnet.ui.shell.turns import Turns
-from matnet.ui.visitor import TOKEN_LENGTH, VISITORS, Visitor
+from matnet.ui.visitor import OWN_DATA, TOKEN_LENGTH, VISITORS, Visitor
 
 _TURNS = Turns()
 _BYTES = "application/octet-stream"
@@ -85,9 +86,17 @@ async def _simulator(request: Request) -> Response:
     return RedirectResponse(f"./?{request.url.query}")
 
 
+def _backup(session: Session) -> str | None:
+    return None if session.stage.is_placeholder else session.stage.backup()
+
+
+def _rows(kind: str, session: Session) -> bytes | None:
+    return source.content if (source := session.own_data.get(kind)) else None
+
+
 _KEPT: dict[str, Callable[[Session], str | bytes | None]] = {
-    "backup": lambda session: None if session.stage.is_placeholder else session.stage.backup(),
-    "table": lambda session: session.table_to_keep.content if session.table_to_keep else None,
+    "backup": _backup,
+    **{route: partial(_rows, kind) for route, kind in OWN_DATA.items()},
 }
 
 # `base` is the path that a reverse proxy serves the app under, if any.

@@ -1,6 +1,6 @@
 /**
- * Copies of the run and its table, from which a restarted server goes on.
- * The table is only ever held in this page's memory, so it goes when the tab does.
+ * Copies of the run and the user's data, from which a restarted server goes on.
+ * Rows are only ever held in this page's memory, so they go when the tab does.
  */
 
 const LEAST_WAIT = 1000;
@@ -24,9 +24,8 @@ export class Backup {
     this.token = "";
   }
 
-  /** @type {ArrayBuffer | null} */
-  #table = null;
-  #digest = "";
+  /** @type {Record<string, {digest: string, rows: Promise<ArrayBuffer | null>}>} By route. */
+  #data = {};
   #stale = false;
   #working = false;
 
@@ -48,22 +47,20 @@ export class Backup {
     this.#working = false;
   }
 
-  /** @param {string} digest Of the user's latest table. */
-  async keepTable(digest) {
-    if (digest === this.#digest) return;
-    this.#digest = digest;
-    const table = await this.#fetch("table");
-    if (digest !== this.#digest) return;
-    if (table) this.#table = table;
-    else this.#digest = "";
+  /** @type {(route: string, digest: string) => Promise<void>} Fetch rows that it lacks. */
+  async keepRows(route, digest) {
+    if (this.#data[route]?.digest === digest) return;
+    const kept = { digest, rows: this.#fetch(route) };
+    this.#data[route] = kept;
+    if (!(await kept.rows)) kept.digest = "";
   }
 
-  /** Give both to a new session. If that fails, it opens what the address holds. */
+  /** Give it all to a new session. If that fails, it opens what the address holds. */
   handOver() {
-    const held = Object.entries({ backup: this.text, table: this.#table });
-    return Promise.allSettled(
-      held.map(([route, content]) => content && send(route, this.token, content, "PUT")),
-    );
+    /** @type {(route: string, content: string | ArrayBuffer | null) => unknown} */
+    const put = (route, content) => content && send(route, this.token, content, "PUT");
+    const tables = Object.entries(this.#data).map(async ([to, { rows }]) => put(to, await rows));
+    return Promise.allSettled([put("backup", this.text), ...tables]);
   }
 
   /** @param {string} route */

@@ -15,8 +15,7 @@ import { Backup } from "./backup.js";
  * @property {boolean} own
  * @property {string} token
  * @property {string} kept
- * @property {string} [table_name]
- * @property {boolean} [table_is_public]
+ * @property {Props["own_data"]} [own_data]
  * @property {number} [revision]
  * @property {Position} [position]
  *
@@ -25,7 +24,7 @@ import { Backup } from "./backup.js";
  * @property {string} [token] The session's, at the top of every rerun.
  * @property {boolean} [ask] The session is new, and waits for the tab's answer.
  * @property {string} [kept] A text to keep.
- * @property {{digest: string, name: string, isPublic: boolean} | null} [table] The user's own.
+ * @property {Record<string, {digest: string}>} [own_data] The user's table and patterns, by route.
  * @property {string} [address]
  * @property {{revision: number, position: Position}} [assumed] The moment that the page shows.
  * @property {string} [publicUrl] Where the viewer wants links to lead.
@@ -149,10 +148,8 @@ const isBehindTheStage = (assumed) =>
 export async function render({ data, setTriggerValue }) {
   if (data.kept) tab.kept = data.kept;
   if (data.publicUrl !== undefined) remember("public-url", data.publicUrl);
-  if (data.table) {
-    [tab.table_name, tab.table_is_public] = [data.table.name, data.table.isPublic];
-    backup.keepTable(data.table.digest);
-  }
+  tab.own_data = data.own_data ?? tab.own_data;
+  for (const [route, { digest }] of Object.entries(data.own_data ?? {})) backup.keepRows(route, digest);
   if (isBehindTheStage(data.assumed)) {
     setTriggerValue("tab", { ...tab });
     tab.revision = undefined; // It is told once.
