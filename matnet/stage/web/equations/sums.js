@@ -105,7 +105,7 @@ export function spellOut(numbers, pieces, at, terms) {
 const innerSum = ({ body }) => body.find((part) => typeof part !== "string" && "sum" in part);
 
 /**
- * All of a sum's terms if there is room, or else the largest that are not 0.
+ * All of a sum's terms if there is room, or else those with the largest factors, none of them 0.
  * @type {(numbers: Numbers, piece: SumPiece, at: At, most: number) => number[]}
  */
 function chosenTerms(numbers, piece, at, most) {
@@ -124,16 +124,15 @@ function chosenTerms(numbers, piece, at, most) {
     .sort((a, b) => a - b);
 }
 
-/** @type {(numbers: Numbers, piece: SumPiece, at: At) => number} How large one term is. */
+/** @type {(numbers: Numbers, piece: SumPiece, at: At) => number} A term's smallest factor. */
 function sizeOf(numbers, piece, at) {
   const inner = innerSum(piece);
   if (inner && `${inner.factors}` === `${piece.factors}`) {
-    const parts = numbers.frame
-      .indexes(inner.sum)
-      .map((index) => ({ ...at, [inner.sum[0]]: index }));
-    return parts.reduce((total, part) => total + sizeOf(numbers, inner, part), 0);
+    /** @param {number} index */
+    const sizeAt = (index) => sizeOf(numbers, inner, { ...at, [inner.sum[0]]: index });
+    return Math.max(...numbers.frame.indexes(inner.sum).map(sizeAt));
   }
-  return piece.factors.reduce((size, id) => size * Math.abs(read(numbers, id, at) ?? 1), 1);
+  return Math.min(...piece.factors.map((id) => Math.abs(read(numbers, id, at) ?? 1)));
 }
 
 /**
