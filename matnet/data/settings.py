@@ -104,6 +104,11 @@ class DataSettings(BaseModel):
         "does not, and last takes the latest rows.",
     )
 
+    @property
+    def edition(self) -> int:
+        """The `reader` in force."""
+        return self.reader or READER
+
 
 COLUMN_SETTINGS = ("target", "task", "inputs", "categories", "case_sensitive")
 """These lose their meaning when the table is cut into other columns."""

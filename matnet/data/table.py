@@ -22,6 +22,8 @@ class Style:
     day_first: bool | None = None
     last_year: int = 2068
     """The latest that two digits can mean. Run files of format 1 have none, and meant this."""
+    hours: bool = False
+    """Whether its numbers are durations or times of day, in hours."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -102,9 +102,8 @@ class ColumnReader:
             reading = numbers.read_numbers(
                 present, self.decimal_mark, style.decimal_mark, style.unit
             )
-            # "0 days" passes for a number, since 0 needs no unit.
-            if not reading.values.any():
-                reading = max(reading, self._as_hours(present), key=_count)
+            if style.hours and (hours := self._as_hours(present)).values.count():
+                reading = replace(hours, values=hours.values.fillna(reading.values))
         if present.count() and not reading.values.count():
             row, example = present.dropna().index[0], "2024-01-31" if dated else f"12 {style.unit}"
             raise UserError(
@@ -126,8 +125,8 @@ class ColumnReader:
         if self.durations and hours.count() < present.count():
             spans = hours.fillna(dates.read_durations(present))
             if spans.count() > hours.count():
-                return Parsed("duration", spans, ("Read durations as hours",))
-        return Parsed("time", hours, ("Read times of day as hours",))
+                return Parsed("duration", spans, ("Read durations as hours",), Style(hours=True))
+        return Parsed("time", hours, ("Read times of day as hours",), Style(hours=True))
 
     def _are_dates_or_times(self, sample: pd.Series) -> bool:
         found = dates.looks_dated(sample) | (dates.looks_like_durations(sample) & self.durations)

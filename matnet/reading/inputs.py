@@ -1,5 +1,6 @@
 """Read the cells of rows to predict as the training file's columns were read."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from matnet.data import CategoryInput, NumberInput, Preparation, wording
 from matnet.data.cells import Cells, Mask, Places
 from matnet.data.labels import label_indexes
 from matnet.data.roles import find_name
-from matnet.data.table import Mark
+from matnet.data.table import Mark, Style
 from matnet.errors import UserError
 from matnet.expression import Array
 from matnet.progress import tracked
@@ -107,20 +108,22 @@ def _places(
 def _typed(column: pd.Series, each: NumberInput | CategoryInput) -> pd.Series:
     """Any column as float64, datetime or text without padding."""
     if column.dtype.kind == "m":
-        # A file's "3 days" was read as 3, and any other duration as hours.
-        unit = each.style.unit if isinstance(each, NumberInput) else ""
-        try:
-            return pd.Series(
-                column.dt.total_seconds() / pd.Timedelta(f"1{unit or 'h'}").total_seconds()
-            )
-        except ValueError:
-            raise UserError(
-                f"Column {wording.quoted(each.name)} holds durations, and training had numbers "
-                f"in {unit}. Give it as such numbers."
-            ) from None
+        return _durations_as_numbers(column, each)
     if column.dtype.kind in "iuf":
         return column if column.dtype == np.float64 else column.astype(np.float64)
     return column if column.dtype.kind == "M" else labels.as_labels(column).str.strip()
+
+
+def _durations_as_numbers(column: pd.Series, each: NumberInput | CategoryInput) -> pd.Series:
+    """In training, a file's "3 days" was read as 3, and any other duration as hours."""
+    style = each.style if isinstance(each, NumberInput) else Style()
+    if unit := "h" if style.hours else style.unit:
+        with suppress(ValueError):
+            return pd.Series(column.dt.total_seconds() / pd.Timedelta(f"1{unit}").total_seconds())
+    raise UserError(
+        f"Column {wording.quoted(each.name)} holds durations, and training had {_wanted(each)}. "
+        "Give it in the same way."
+    )
 
 
 def _numbers(each: NumberInput, column: pd.Series, reader: ColumnReader) -> tuple[Array, Places]:
@@ -139,5 +142,10 @@ def _numbers(each: NumberInput, column: pd.Series, reader: ColumnReader) -> tupl
 
 
 def _unreadable(each: NumberInput, cell: str) -> str:
-    wanted = f"a number in {each.style.unit}" if each.style.unit else f"a plain {each.kind}"
-    return f"{wording.quoted(each.name)} has {wording.quoted(cell)}, and training had {wanted}."
+    name = wording.quoted(each.name)
+    return f"{name} has {wording.quoted(cell)}, and training had {_wanted(each)}."
+
+
+def _wanted(each: NumberInput | CategoryInput) -> str:
+    unit = each.style.unit if isinstance(each, NumberInput) else ""
+    return f"a number in {unit}" if unit else f"a plain {each.kind}"

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from matnet.data import roles, wording
-from matnet.data.settings import READER, DataSettings, Skipped
-from matnet.data.table import Mark, Table
+from matnet.data.settings import DataSettings, Skipped
+from matnet.data.table import Mark, Style, Table
 from matnet.progress import tracked
 from matnet.reading import numbers
 from matnet.reading.columns import ColumnReader, as_cells
@@ -26,12 +26,16 @@ def read_table(content: bytes, settings: DataSettings) -> Table:
         for name in cells.columns if marks else ():
             column = cells[name].mask(text[name].isin(marks))
             cells[name] = reader.without_own_marks(column) if column.dtype == float else column
-        return _table(cells, text, settings, header=1)
+        spans = [
+            name for name, kind in zip(cells, settings.types, strict=True) if kind == "duration"
+        ]
+        styles = {str(name): Style(hours=True) for name in spans}
+        return replace(_table(cells, text, settings, header=1), styles=styles)
 
     workbook = is_workbook(content)
     grid = (read_workbook if workbook else read_delimited)(content, settings)
     skip = get_args(Skipped) if settings.skip is None else settings.skip
-    rows = cut_table(grid, settings.header, skipped=skip, edition=settings.reader or READER)
+    rows = cut_table(grid, settings.header, skipped=skip, edition=settings.edition)
     text, notes = rows.cells, list(rows.notes)
     mark = rows.decimal_mark or numbers.decimal_mark(text)
     continental = mark == "," or grid.separator == ";"
@@ -91,7 +95,7 @@ def _read_columns(
         durations=settings.durations is not False,
         last_year=settings.last_year,
         case_sensitive=apart and roles.find_columns(apart, list(text.columns), "case_sensitive"),
-        edition=settings.reader or READER,
+        edition=settings.edition,
     )
     columns = tracked("Reading the columns", text.items(), text.shape[1])
     typed = {name: reader.read(str(name), column) for name, column in columns}

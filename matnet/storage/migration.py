@@ -1,9 +1,10 @@
-"""Older links and run files get the settings that say what happened when they were made."""
+"""Older links and run files get what they do not say of how they were made."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from matnet.data import DataSettings, Source
+from matnet.data import DataSettings, NumberInput, Preparation, Source
 from matnet.data.plain import are_patterns
 from matnet.errors import UserError
 from matnet.runs.setup import Setup
@@ -23,6 +24,17 @@ def added_settings(version: int, stored: Setup, source: Source) -> dict[str, Any
     """Those to add to the `stored` ones of a link or run file of this format."""
     added = {} if source.builtin or stored.reader else {"reader": 1}
     return added | _from_format_1(stored.replace(**added), source) if version == 1 else added
+
+
+def completed_preparation(version: int, stored: Preparation) -> Preparation:
+    """Before format 4, any numbers without a unit may have been read from durations or times."""
+    inputs = tuple(
+        each.model_copy(update={"style": replace(each.style, hours=not each.style.unit)})
+        if isinstance(each, NumberInput)
+        else each
+        for each in stored.inputs
+    )
+    return stored.model_copy(update={"inputs": inputs}) if version < 4 else stored
 
 
 def _from_format_1(stored: Setup, source: Source) -> dict[str, Any]:

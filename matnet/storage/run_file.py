@@ -16,7 +16,7 @@ from matnet.runs.run import Run
 from matnet.runs.setup import Setup
 from matnet.runs.snapshot import Snapshot
 from matnet.storage import files
-from matnet.storage.migration import added_settings
+from matnet.storage.migration import added_settings, completed_preparation
 from matnet.storage.run_format import Origin, RunFile, damaged
 
 
@@ -125,7 +125,7 @@ def read_run(name: str, content: bytes) -> SavedRun:
     """An uploaded run file."""
     _check_size(name, len(content))
     file = RunFile.parse(name, content)
-    preparation = file.preparation
+    preparation = completed_preparation(file.version, file.preparation)
     network = make_network(file.setup, len(preparation.input_labels), len(preparation.outputs))
     lengths = [[len(row) for row in matrix] for matrix in file.weights]
     if lengths != [[columns] * rows for rows, columns in network.shapes]:

@@ -14,7 +14,7 @@ from matnet.runs.edits import Edit
 from matnet.runs.position import Position
 from matnet.runs.setup import CompleteSetup
 
-VERSION = 3
+VERSION = 4
 
 
 class _Part(BaseModel):

@@ -9,6 +9,7 @@ import pytest
 
 from matnet import Run, evaluate, export, predict
 from matnet.data import from_bytes
+from matnet.errors import UserError
 
 ROWS = np.arange(60)
 HOURS = pd.date_range("2024-03-09", periods=60, freq="h")
@@ -17,6 +18,7 @@ COLUMNS = {
     "Tokyo": HOURS.tz_localize("Asia/Tokyo"),
     "summer time": HOURS.tz_localize("UTC").tz_convert("America/New_York"),
     "days": pd.to_timedelta(ROWS % 9, "D"),
+    "minutes": pd.to_timedelta(ROWS * 7, "min"),
     "limits": np.where(ROWS % 7, ROWS.astype(str), "<3"),
     "accounts": np.where(ROWS % 3, "$" + ROWS.astype(str), "$(" + ROWS.astype(str) + ")"),
     "ticks": np.where(ROWS % 3, None, "x"),
@@ -37,6 +39,20 @@ def test_in_a_file_and_in_a_dataframe(name, trained_on, given):
     run.train()
     answers = predict(run, given(table)).answers
     np.testing.assert_allclose(answers, evaluate(run).train.predicted, atol=1e-9)
+
+
+@pytest.mark.parametrize("cell", ["5 m", "1h 30min", "1:30", pd.Timedelta("5min")])
+@pytest.mark.parametrize("unit", ["", " kg"])
+def test_a_duration_is_refused_where_training_had_other_numbers(unit, cell):
+    run = Run(as_file(pd.DataFrame({"v": [f"{n}.5{unit}" for n in ROWS], "y": np.cos(ROWS)})))
+    with pytest.raises(UserError, match='"v"'):
+        predict(run, {"v": cell})
+
+
+def test_a_column_of_durations_takes_them_beside_plain_hours():
+    run = Run(as_file(pd.DataFrame({"v": [f"{n}h 15min" for n in ROWS], "y": np.cos(ROWS)})))
+    answers = predict(run, pd.DataFrame({"v": ["1.5", "1h 30min", "90 m", "1:30"]})).answers["y"]
+    assert answers.tolist() == [predict(run, {"v": 1.5}).answers["y"].item()] * 4
 
 
 @pytest.mark.parametrize("name", ["ticks", "ones"])

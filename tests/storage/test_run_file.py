@@ -175,3 +175,8 @@ def test_python_does_not_write_over_the_training_file(tmp_path, write):
     with pytest.raises(UserError, match="is the training data"):
         write(Run(path), path)
     assert path.read_bytes() == SOURCE.content
+
+
+def test_a_file_of_version_3_still_reads_the_durations_that_it_was_trained_on():
+    answers = open_run(STORED / "durations-3.json").predict({"wait": "2h 30min"}).answers
+    assert answers["y"].item() == pytest.approx(7.568373655188173)
