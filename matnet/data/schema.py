@@ -106,7 +106,7 @@ def describe(source: Source, settings: DataSettings) -> Schema:
         categories = roles.guess_categories([n for n in table.zero_padded if n not in targets])
         if categories:
             notes.append(f"Took {wording.names(categories)} as categories, for the leading zeros.")
-    ticks = [] if raw or (reading.reader or 1) == 1 else _tick_boxes(table, targets)
+    ticks = [] if raw or source.builtin or reading.edition == 1 else _tick_boxes(table, targets)
 
     cells = table.cells | {
         n: as_categories(table.cells[n], table.text[n]) for n in (*categories, *ticks)

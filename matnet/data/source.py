@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from matnet import limits
 from matnet.data import plain, wording
 from matnet.data.builtins import BUILTINS, Builtin
-from matnet.data.settings import FILE_SETTINGS, READER, ColumnType, DataSettings
+from matnet.data.settings import FILE_SETTINGS, ColumnType, DataSettings
 from matnet.data.table import Table
 from matnet.errors import UserError
 
@@ -70,7 +70,7 @@ class Source:
         """Those of the settings that shape the table, with this source's defaults."""
         if self.builtin is None:
             given = {name: getattr(settings, name) for name in (*FILE_SETTINGS, "missing")}
-            given["reader"] = settings.reader or READER
+            given["reader"] = settings.edition
             if self._types is not None:
                 types = self._types if settings.types is None else settings.types
                 given |= {"header": 1, "separator": ",", "types": types}

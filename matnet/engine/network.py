@@ -1,7 +1,7 @@
 """A network's shape, and its outputs and loss for given weights."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from math import sqrt
@@ -11,7 +11,7 @@ import numpy as np
 from matnet.engine.activations import STEP, Activation
 from matnet.engine.losses import Loss
 from matnet.engine.passes import Forward, Layer
-from matnet.expression import Array
+from matnet.expression import Array, clear_rounding
 
 FORWARD_ONLY = (
     "This network only runs forward: a step has no slope, so no error passes back through it. "
@@ -126,6 +126,14 @@ class Network:
         """The outputs for any number of patterns, one per column."""
         chunks = self._chunks(inputs)
         return np.concatenate([self.forward(weights, inputs[..., c]).outputs for c in chunks], -1)
+
+    def outputs_from(self, weights: Array, sums: Array, sizes: Array) -> Array:
+        """The outputs, given the first layer's sums. `sizes` are as for `clear_rounding`."""
+        values = self.activations[0](clear_rounding(sums, sizes) if self.exact_zero else sums)
+        if self.depth == 1:
+            return values
+        above = replace(self, sizes=self.sizes[1:], activations=self.activations[1:])
+        return above.outputs(weights[self.parts[0].stop :], with_bias(values.T))
 
     def terms(self, forward: Forward, targets: Array) -> Array:
         """The loss's term for each output and pattern (24)."""

@@ -66,9 +66,8 @@ class Working:
                 break
             slipped.worked[step] = result
         for quantity, value in self._read.items():
-            if (
-                source := self.paper.source(quantity)
-            ) not in self.worked or source in slipped.worked:
+            source = self.paper.source(quantity)
+            if source in slipped.worked or source not in self.worked:
                 slipped._read[quantity] = value
         return slipped
 

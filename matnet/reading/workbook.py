@@ -60,7 +60,7 @@ def _read_sheet(content: bytes, settings: DataSettings) -> tuple[list[list[str]]
     import openpyxl
 
     survey = _survey(content)
-    count, uncomputed, is_latest = survey.rows, survey.uncomputed, settings.reader != 1
+    count, uncomputed = survey.rows, survey.uncomputed
     percents = survey.has_percents and settings.percent != "fraction"
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -71,14 +71,15 @@ def _read_sheet(content: bytes, settings: DataSettings) -> tuple[list[list[str]]
     # A cover sheet has one column of remarks, so the table is on the first sheet with more.
     tables = (each for each in chain([first], filled) if _is_table(each[1]))
     sheet, rows = next(tables, first)
-    if is_latest and not _has_numbers(rows):  # It may only describe a later sheet's columns.
+    # A sheet without numbers may only describe a later one's columns.
+    if settings.edition > 1 and not _has_numbers(rows):
         described = (each for each in tables if _describes(rows, each[1]))
         sheet, rows = next(described, (sheet, rows))
     if sheet._worksheet_path in uncomputed and not settings.lenient:
         raise UserError(f"{_UNCOMPUTED} To take them as blank, turn on the setting lenient.")
     note = f"Read the sheet {wording.quoted(sheet.title)}, one of {len(sheets)}."
     notes = [note] if len(sheets) > 1 else []
-    if is_latest and _fill_down(rows, survey.merged[sheet._worksheet_path]):
+    if settings.edition > 1 and _fill_down(rows, survey.merged[sheet._worksheet_path]):
         notes.append("Gave each row of a merged cell that cell's value.")
     return rows, tuple(notes)
 

@@ -82,9 +82,8 @@ class AnswerSheet:
         if not paper or (paper.exercise, paper.notation) != (exercise, notation):
             paper = self._paper = Paper(exercise, notation)
             self._marks = None
-            self.edition = sha256(_EXERCISE.dump_json(exercise) + notation.encode()).hexdigest()[
-                :16
-            ]
+            described = _EXERCISE.dump_json(exercise) + notation.encode()
+            self.edition = sha256(described).hexdigest()[:16]
         return paper
 
     def choose(self, **changes: Any) -> None:

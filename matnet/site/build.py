@@ -18,10 +18,11 @@ from matnet.errors import UserError
 from matnet.lessons.lesson import lesson_files
 from matnet.session.requests import Request, Show
 from matnet.site.host import NEEDS_THE_APP, Host
-from matnet.site.lessons import check_links, lesson_pages
+from matnet.site.lessons import lesson_pages
 from matnet.site.published import publish
 from matnet.site.runtime import bundle, compile_python, runtime
 from matnet.stage import assets
+from matnet.stage.packing import Json
 
 _HERE = Path(__file__).parent
 _RECORD = ".matnet-site"
@@ -48,11 +49,11 @@ def build(folder: Path, tables: list[Source], title: str) -> None:
         raise UserError("Two of the tables have the same name. Rename one.")
     for table in tables:
         Run(table)  # Refuse now what no visitor could train on.
-    check_links(tables)
+    lessons = lesson_pages(tables)
     try:
         with TemporaryDirectory() as scratch:
             site = Path(scratch, "site")
-            _write(site, Path(scratch, "python"), tables, title)
+            _write(site, Path(scratch, "python"), tables, lessons, title)
             names = sorted(path.name for path in site.iterdir())
             if taken := [n for n in names if n not in earlier and (folder / n).exists()]:
                 raise UserError(f'"{folder / taken[0]}" was not made by matnet. Move it away.')
@@ -77,7 +78,7 @@ def _made_earlier(folder: Path) -> list[str]:
     return []
 
 
-def _write(site: Path, python: Path, tables: list[Source], title: str) -> None:
+def _write(site: Path, python: Path, tables: list[Source], lessons: Json, title: str) -> None:
     cached, app = runtime(), site / "app"
     shutil.copytree(cached / "public", site / cached.name)
     plotly = "".join(
@@ -101,7 +102,7 @@ def _write(site: Path, python: Path, tables: list[Source], title: str) -> None:
     texts = {
         "site.css": assets.styles()
         + (_HERE / "site.css").read_text("utf-8").replace("RUNTIME", cached.name),
-        "lessons.json": json.dumps([*lesson_pages().items()]),
+        "lessons.json": json.dumps([*lessons.items()]),
         "plotly.js": get_plotlyjs(),
         **{f"first/{name}.json": _first_picture(python, name) for name in BUILTINS},
     }

@@ -9,7 +9,7 @@ from matnet.charts.lessons import illustrate
 from matnet.charts.style import CONFIG
 from matnet.data import Source, wording
 from matnet.errors import UserError
-from matnet.lessons.lesson import read_lessons
+from matnet.lessons.lesson import Lesson, read_lessons
 from matnet.progress import finish
 from matnet.runs.typed import TYPED
 from matnet.stage.packing import Json
@@ -19,49 +19,43 @@ from matnet.storage.link import Link
 _MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
-def check_links(tables: list[Source]) -> None:
-    """Refuse a lesson with a moment that the site could not show."""
-    digests, names = {each.digest for each in tables}, {each.name for each in tables}
-    for lesson in read_lessons()[0].values():
-        for number, moment in enumerate(lesson.moments, 1):
-            link = Link(moment.link or "")
-            if (name := link.get("file")) not in (None, TYPED) and link.get(
-                "digest"
-            ) not in digests:
-                way_out = (
-                    "It has changed since. Give the file as it was, or make the link again."
-                    if name in names
-                    else "Give that file with --data, which publishes its rows."
-                )
-                raise UserError(
-                    f"Moment {number} of the lesson {wording.quoted(lesson.title)} needs the table "
-                    f"{wording.quoted(name)}. {way_out}"
-                )
-
-
-def lesson_pages() -> dict[str, Json]:
+def lesson_pages(tables: list[Source]) -> dict[str, Json]:
+    """A lesson that a site with these tables could not show is refused before any is trained."""
     lessons, problems = read_lessons()
     if problems:
         raise UserError(problems[0])
+    for lesson in lessons.values():
+        _check_links(lesson, tables)
+    return {name: _page(name, lesson) for name, lesson in lessons.items()}
+
+
+def _check_links(lesson: Lesson, tables: list[Source]) -> None:
+    for number, moment in enumerate(lesson.moments, 1):
+        link = Link(moment.link or "")
+        name, digest = link.get("file"), link.get("digest")
+        if name in (None, TYPED) or any(table.digest == digest for table in tables):
+            continue
+        way_out = "Give that file with --data, which publishes its rows."
+        if any(table.name == name for table in tables):
+            way_out = "It has changed since. Give the file as it was, or make the link again."
+        raise UserError(
+            f"Moment {number} of the lesson {wording.quoted(lesson.title)} needs the table "
+            f"{wording.quoted(name)}. {way_out}"
+        )
+
+
+def _page(name: str, lesson: Lesson) -> Json:
+    runs = finish(lesson.title, illustrate(name, lesson))
     return {
-        name: {
-            "title": lesson.title,
-            "question": lesson.question,
-            "html": _MARKDOWN.render(lesson.text),
-            "task": lesson.task,
-            "moments": len(lesson.moments),
-            "runs": [
-                {
-                    "label": label,
-                    "verdict": verdict,
-                    "figures": [_as_json(figure) for figure in figures],
-                }
-                for label, (verdict, figures) in finish(
-                    lesson.title, illustrate(name, lesson)
-                ).items()
-            ],
-        }
-        for name, lesson in lessons.items()
+        "title": lesson.title,
+        "question": lesson.question,
+        "html": _MARKDOWN.render(lesson.text),
+        "task": lesson.task,
+        "moments": len(lesson.moments),
+        "runs": [
+            {"label": label, "verdict": verdict, "figures": [*map(_as_json, figures)]}
+            for label, (verdict, figures) in runs.items()
+        ],
     }
 
 
