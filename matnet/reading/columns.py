@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -117,7 +118,7 @@ class ColumnReader:
         return values.mask(values.isin(marked_numbers(self.missing))) if self.missing else values
 
     def _without(self, text: pd.Series, marks: frozenset[str]) -> pd.Series:
-        absent = text.isin(marks.union(mark.strip() for mark in self.missing))
+        absent = labels.is_among(text, marks.union(mark.strip() for mark in self.missing))
         return text.mask(absent) if absent.any() else text
 
     def _as_hours(self, present: pd.Series) -> Parsed:
@@ -151,42 +152,47 @@ class ColumnReader:
             values = self.without_own_marks(values.mask(infinite) if infinite.any() else values)
         strays = text.index[is_stray]
         self._note_reading(name, reading if present.count() else replace(reading, decisions=()))
-        self._note_marks(name, text[values.isna().to_numpy() & ~is_stray])
+        self._note_marks(name, text[values.isna().to_numpy() & ~is_stray].dropna().unique())
         if (row := reading.doubtful_row) is not None and pd.notna(values[row]):
             self._remarks.append(_doubt(name, row, text[row], values[row]))
         return values, strays
 
     def _read_labels(self, name: str, text: pd.Series) -> pd.Series:
-        present = self._without(text, labels.MISSING_LABELS)
+        counts, own = labels.count_labels(text), {mark.strip() for mark in self.missing}
+        marks = labels.MISSING_LABELS | own
         # Among codes such as EU and AS, or regions such as EMEA, NA is one more.
-        distinct = present.dropna().unique().tolist()
+        distinct = counts.keys() - marks
         are_codes = distinct and all(re.fullmatch("[A-Z]{2}", each) for each in distinct)
-        if are_codes or (self.edition > 1 and _REGIONS.intersection(distinct)):
-            present = self._without(text, labels.MISSING_LABELS - {"NA"})
-        self._note_marks(name, text[present.isna()])
-        merged, spellings = labels.merge_spellings(present)
+        if are_codes or (self.edition > 1 and _REGIONS & distinct):
+            marks -= {"NA"} - own
+        absent = [label for label in counts if label in marks]
+        self._note_marks(name, absent)
+        for mark in absent:
+            del counts[mark]
+        present = text.mask(text.isin(absent)) if absent else text
+        spellings = labels.other_spellings(counts)
         if self.case_sensitive is None:
-            apart = labels.case_has_meaning(present, spellings)
+            apart = labels.case_has_meaning(counts, spellings)
         else:
             apart = name in self.case_sensitive
         if apart:
             self.kept_apart.append(name)
             self._decisions["Kept labels apart that differ only in case"].append(name)
             return present
-        if spellings:
-            pairs = (f"{wording.quoted(a)} as {wording.quoted(b)}" for a, b in spellings.items())
-            self._remarks.append(f"Read {wording.listed(pairs)} in {wording.quoted(name)}.")
-        return merged
+        if not spellings:
+            return present
+        pairs = (f"{wording.quoted(a)} as {wording.quoted(b)}" for a, b in spellings.items())
+        self._remarks.append(f"Read {wording.listed(pairs)} in {wording.quoted(name)}.")
+        return present.map(spellings).fillna(present).astype("str")
 
     def _note_reading(self, name: str, reading: Parsed) -> None:
         self.styles[name] = reading.style
         for decision in reading.decisions:
             self._decisions[decision].append(name)
 
-    def _note_marks(self, name: str, absent: pd.Series) -> None:
-        for mark in absent.dropna().unique():
-            if mark:
-                self._decisions[f"Took {wording.quoted(mark)} as missing"].append(name)
+    def _note_marks(self, name: str, marks: Iterable[str]) -> None:
+        for mark in filter(None, marks):
+            self._decisions[f"Took {wording.quoted(mark)} as missing"].append(name)
 
 
 def as_cells(column: pd.Series) -> Cells:
@@ -215,13 +221,14 @@ def _count(reading: Parsed) -> int:
 
 
 def _sample(present: pd.Series) -> pd.Series:
-    cells = present.dropna()
+    cells = present.dropna() if present.hasnans else present
     return cells.iloc[:: len(cells) // _SAMPLE_CELLS + 1]
 
 
 def _are_words(sample: pd.Series) -> bool:
     """Whether most cells cannot be numbers or dates. That spares the slow patterns."""
-    return 2 * sum(map(numbers.is_a_word, sample.tolist())) > len(sample)
+    counts = labels.count_labels(sample)
+    return 2 * sum(n for cell, n in counts.items() if numbers.is_a_word(cell)) > len(sample)
 
 
 def _has_no_marks(reading: Parsed, text: pd.Series) -> bool:

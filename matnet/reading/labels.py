@@ -1,10 +1,16 @@
 """Text cells as labels: which mean missing, and which spellings are one label."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from matnet.data.cells import Mask
 from matnet.data.labels import as_label, label_key
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV", "#WERT!")
@@ -24,27 +30,42 @@ MISSING_NUMBERS = MISSING_LABELS | _in_any_case(_WORDS_FOR_NOTHING) | _SIGNS_FOR
 """Marks of a missing value among numbers or dates."""
 
 
-def merge_spellings(text: pd.Series) -> tuple[pd.Series, dict[str, str]]:
-    """Write each label in its commonest spelling. Also returns spelling → label."""
+def is_among(text: pd.Series, marks: frozenset[str]) -> Mask:
+    """As `isin`, which converts the marks anew for each column."""
+    return np.asarray(pc.is_in(pa.array(text.array), _as_arrow(marks)))
+
+
+@lru_cache(maxsize=8)
+def _as_arrow(marks: frozenset[str]) -> pa.Array:
+    return pa.array(marks, pa.large_string())
+
+
+def count_labels(text: pd.Series) -> Counter[str]:
+    """In the order in which they first occur."""
+    found = pc.value_counts(pa.array(text.array))
+    return Counter(dict(zip(*(part.to_pylist() for part in found.flatten()), strict=True)))
+
+
+def other_spellings(counts: Counter[str]) -> dict[str, str]:
+    """Spelling → label, where a label has a commoner spelling."""
     commonest: dict[str, str] = {}
     merged = {}
-    for spelling in text.value_counts().index.tolist():
+    for spelling, _ in counts.most_common():
         label = commonest.setdefault(label_key(spelling).removesuffix("."), spelling)
         if label != spelling:
             merged[spelling] = label
-    return (text.map(merged).fillna(text).astype("str") if merged else text), merged
+    return merged
 
 
-def case_has_meaning(text: pd.Series, spellings: Mapping[str, str]) -> bool:
-    """Whether what `merge_spellings` would join are more likely different labels than slips."""
+def case_has_meaning(counts: Counter[str], spellings: Mapping[str, str]) -> bool:
+    """Whether the `other_spellings` are more likely different labels than slips."""
     by_case = [x for pair in spellings.items() if pair[0].lower() == pair[1].lower() for x in pair]
     if not by_case:
         return False
     # Nobody slips into mW for MW, and doubled letters such as Tt and tt are genotypes.
     are_codes = any(re.fullmatch(r"[a-z][A-Z]\w?|(?i:(([a-z])\2)+)", each) for each in by_case)
-    shares = text.value_counts(normalize=True)
-    are_all = len(shares) == len(spellings) + 1 and shares.iloc[0] < 0.9
-    return are_codes or bool(are_all)
+    are_all = len(counts) == len(spellings) + 1 and max(counts.values()) / counts.total() < 0.9
+    return are_codes or are_all
 
 
 def as_labels(column: pd.Series) -> pd.Series:
