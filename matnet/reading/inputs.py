@@ -13,7 +13,7 @@ from matnet.data import CategoryInput, NumberInput, Preparation, wording
 from matnet.data.cells import Cells, Mask, Places
 from matnet.data.labels import label_indexes
 from matnet.data.roles import find_name
-from matnet.data.table import Mark, Style
+from matnet.data.table import Mark
 from matnet.errors import UserError
 from matnet.expression import Array
 from matnet.progress import tracked
@@ -106,24 +106,17 @@ def _places(
 
 
 def _typed(column: pd.Series, each: NumberInput | CategoryInput) -> pd.Series:
-    """Any column as float64, datetime or text without padding."""
-    if column.dtype.kind == "m":
-        return _durations_as_numbers(column, each)
-    if column.dtype.kind in "iuf":
+    """Numbers and dates stay as they are where training had them. All else is read as text."""
+    if column.dtype.kind == "M" and each.kind == "date":
+        return column
+    if column.dtype.kind in "iuf" and each.kind != "date":
         return column if column.dtype == np.float64 else column.astype(np.float64)
-    return column if column.dtype.kind == "M" else labels.as_labels(column).str.strip()
-
-
-def _durations_as_numbers(column: pd.Series, each: NumberInput | CategoryInput) -> pd.Series:
-    """In training, a file's "3 days" was read as 3, and any other duration as hours."""
-    style = each.style if isinstance(each, NumberInput) else Style()
-    if unit := "h" if style.hours else style.unit:
+    if column.dtype.kind == "m" and each.kind == "number" and (each.style.hours or each.style.unit):
+        # In training, a file's "3 days" was read as 3, and any other duration as hours.
         with suppress(ValueError):
-            return pd.Series(column.dt.total_seconds() / pd.Timedelta(f"1{unit}").total_seconds())
-    raise UserError(
-        f"Column {wording.quoted(each.name)} holds durations, and training had {_wanted(each)}. "
-        "Give it in the same way."
-    )
+            unit = pd.Timedelta(f"1{each.style.unit or 'h'}")
+            return pd.Series(column.dt.total_seconds() / unit.total_seconds())
+    return labels.as_labels(column).str.strip()
 
 
 def _numbers(each: NumberInput, column: pd.Series, reader: ColumnReader) -> tuple[Array, Places]:
@@ -142,10 +135,5 @@ def _numbers(each: NumberInput, column: pd.Series, reader: ColumnReader) -> tupl
 
 
 def _unreadable(each: NumberInput, cell: str) -> str:
-    name = wording.quoted(each.name)
-    return f"{name} has {wording.quoted(cell)}, and training had {_wanted(each)}."
-
-
-def _wanted(each: NumberInput | CategoryInput) -> str:
-    unit = each.style.unit if isinstance(each, NumberInput) else ""
-    return f"a number in {unit}" if unit else f"a plain {each.kind}"
+    wanted = f"a number in {each.style.unit}" if each.style.unit else f"a plain {each.kind}"
+    return f"{wording.quoted(each.name)} has {wording.quoted(cell)}, and training had {wanted}."

@@ -49,6 +49,15 @@ def test_a_duration_is_refused_where_training_had_other_numbers(unit, cell):
         predict(run, {"v": cell})
 
 
+@pytest.mark.parametrize(
+    ("trained_on", "cell"), [(HOURS, 2024), (HOURS, 45322.5), (ROWS + 0.5, HOURS[0])]
+)
+def test_numbers_and_dates_do_not_pass_for_each_other(trained_on, cell):
+    run = Run(pd.DataFrame({"v": trained_on, "y": np.cos(ROWS)}))
+    with pytest.raises(UserError, match='"v" must hold'):
+        predict(run, {"v": cell})
+
+
 def test_a_column_of_durations_takes_them_beside_plain_hours():
     run = Run(as_file(pd.DataFrame({"v": [f"{n}h 15min" for n in ROWS], "y": np.cos(ROWS)})))
     answers = predict(run, pd.DataFrame({"v": ["1.5", "1h 30min", "90 m", "1:30"]})).answers["y"]
