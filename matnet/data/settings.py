@@ -13,7 +13,7 @@ ColumnType = Literal[
     "float-category", "int-category", "bool-category", "text-category",
 ]  # fmt: skip
 
-READER = 2
+READER = 3
 """The latest edition. Raise it with any rule that reads a cell differently than before."""
 
 

@@ -66,7 +66,10 @@ class ColumnReader:
             has_limits = bool(is_limit.any()) and present[~is_limit].nunique() > FEW_VALUES
             present = respelling.without_signs(present) if has_limits else present
         sample, reading = _sample(present), None
-        if numbers.looks_numeric(sample).mean() >= 0.5:
+        is_number = numbers.looks_numeric(sample)
+        if self.edition > 2 and is_number.any():
+            is_number &= ~dates.looks_dated(sample)  # 05/01/2024 is not 5 in the unit /01/2024.
+        if is_number.mean() >= 0.5:
             reading = numbers.read_numbers(present, self.decimal_mark, likely_mark)
         if not (reading and _fits(reading, present)) and self._are_dates_or_times(sample):
             reading = self._as_dates_or_times(present)
@@ -103,8 +106,9 @@ class ColumnReader:
             reading = numbers.read_numbers(
                 present, self.decimal_mark, style.decimal_mark, style.unit
             )
-            if style.hours and (hours := self._as_hours(present)).values.count():
-                reading = replace(hours, values=hours.values.fillna(reading.values))
+            # "0 days" passes for a number, since 0 needs no unit.
+            if style.hours and not reading.values.any():
+                reading = max(reading, self._as_hours(present), key=_count)
         if present.count() and not reading.values.count():
             row, example = present.dropna().index[0], "2024-01-31" if dated else f"12 {style.unit}"
             raise UserError(

@@ -73,8 +73,8 @@ def _grids(content: bytes, preparation: Preparation) -> Iterator[Grid]:
     if is_workbook(content):
         numeric = (each for each in preparation.inputs if isinstance(each, NumberInput))
         percent = "shown" if any(e.style.unit == "%" for e in numeric) else preparation.percent
-        # The editions may choose different sheets.
-        for reader in range(READER, 0, -1):
+        # The first edition may choose another sheet.
+        for reader in (READER, 1):
             yield read_workbook(content, DataSettings(percent=percent, reader=reader))
     else:
         yield read_delimited(content, DataSettings())

@@ -1,6 +1,7 @@
 """A teacher's table on a site. It is read once, as the site is built, by the app's own reader."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from matnet.data import DataSettings, Source, Table, wording
@@ -19,7 +20,9 @@ class Published(Source):
         self.digest, self._folder = digest, folder
 
     def _read(self, settings: DataSettings) -> Table:
-        table = Table.from_json((self._folder / f"{self.digest}-{settings.reader}").read_bytes())
+        paths = (self._folder / f"{self.digest}-{n}" for n in range(settings.edition, 0, -1))
+        stored = Table.from_json(next(filter(Path.exists, paths)).read_bytes())
+        table = _of_edition(stored, settings.edition)
         if any(value not in (None, getattr(table.settings, name)) for name, value in settings):
             raise UserError(
                 f"This link reads {wording.quoted(self.name)} in another way than this site has "
@@ -32,12 +35,20 @@ def publish(sources: list[Source], root: Path) -> None:
     """Only the table is stored: not the file's other sheets, comments or skipped rows."""
     (folder := root / FOLDER).mkdir()
     for source in sources:
-        for reader in range(1, READER + 1):  # Links that are already out name their edition.
-            table = source.table(DataSettings(reader=reader))
-            (folder / f"{source.digest}-{reader}").write_bytes(table.to_json())
+        # Links that are already out name their edition. Most editions give the same table.
+        previous = b""
+        for reader in range(1, READER + 1):
+            stored = _of_edition(source.table(DataSettings(reader=reader)), READER).to_json()
+            if stored != previous:
+                (folder / f"{source.digest}-{reader}").write_bytes(stored)
+            previous = stored
     (folder / _LIST).write_text(json.dumps({source.name: source.digest for source in sources}))
 
 
 def published(root: Path) -> list[Source]:
     digests = json.loads((root / FOLDER / _LIST).read_bytes())
     return [Published(name, digest, root / FOLDER) for name, digest in digests.items()]
+
+
+def _of_edition(table: Table, reader: int) -> Table:
+    return replace(table, settings=table.settings.model_copy(update={"reader": reader}))

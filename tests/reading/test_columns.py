@@ -117,6 +117,19 @@ def test_dates_are_read_in_usual_layouts(column, layout, clock):
     assert values.tolist() == list(moments if clock else moments.normalize())
 
 
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%d/%m/%y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d"])
+@pytest.mark.parametrize("days", [20, 31, 34])
+def test_dates_that_mostly_share_a_month_are_dates(column, form, days):
+    dates = pd.date_range("2024-01-01", periods=days)
+    assert column(dates.strftime(form))[0].tolist() == dates.tolist()
+
+
+def test_edition_2_still_reads_one_months_days_as_numbers(column):
+    assert column([f"{day}/01/2024" for day in range(1, 21)], reader=2)[0].tolist() == [
+        *range(1, 21)
+    ]
+
+
 def test_a_date_in_doubt_is_named_by_row_and_column(column):
     assert 'Row 2 of "v" has "01/02/2024"' in column(["01/02/2024", "03/04/2024"])[1]
 

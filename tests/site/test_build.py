@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from matnet import Run, UserError, load
 from matnet.cli import main
+from matnet.data import DataSettings, from_bytes
 from matnet.lessons.lesson import OWN_FOLDER
 from matnet.session.offers import base_address, link
 from matnet.session.session import Session
@@ -90,3 +91,15 @@ def test_a_lesson_whose_table_is_not_published_is_refused(tmp_path, monkeypatch,
     table.write_text("hours,mark\n1,4\n2,6\n3,8\n")
     result = site(tmp_path / "site", *["--data", table] * given)
     assert (result.exit_code, words in result.output) == (2, True)
+
+
+@pytest.mark.parametrize(("cell", "copies"), [("{}.5", 1), ("{}/01/2024", 2)])
+def test_a_table_is_stored_once_for_the_editions_that_read_it_alike(tmp_path, cell, copies):
+    rows = "".join(f"{cell.format(n)},{n % 3}.5\n" for n in range(1, 21))
+    source = from_bytes("mine.csv", f"x,y\n{rows}".encode())
+    publish([source], tmp_path)
+    assert len([*tmp_path.rglob(f"{source.digest}-*")]) == copies
+    (copy,) = published(tmp_path)
+    for reader in (None, 1, 2, 3):
+        settings = DataSettings(reader=reader)
+        assert copy.table(settings).to_json() == source.table(settings).to_json()
