@@ -18,9 +18,7 @@ export class Curve {
   constructor(stage) {
     this.stage = stage;
     this.canvas = new Canvas(stage, "Epoch");
-    this.loss = el("span");
-    const byEpoch = el("span", { class: "roomy" }, " by epoch");
-    const title = el("h2", { "data-term": "loss curve" }, this.loss, byEpoch);
+    this.loss = el("h2", { "data-term": "loss curve" });
     const scale = switcher("Scale", { linear: "linear", log: "log" }, (name) => {
       this.logarithmic = name === "log";
       stage.redraw();
@@ -32,7 +30,7 @@ export class Curve {
       el("span", { "data-term": "test loss" }, el("i", { class: "test" }), "test"),
     );
     const hint = el("small", { class: "hint" }, "Drag to go to any moment");
-    this.root = panel("curve", [title, this.legend, hint, scale.root], this.canvas.root);
+    this.root = panel("curve", [this.loss, this.legend, hint, scale.root], this.canvas.root);
 
     const { element } = this.canvas;
     Object.assign(element, { role: "slider", tabIndex: 0, ariaValueMin: "0" });
@@ -172,7 +170,8 @@ export class Curve {
       canvas.label([short(value), twoDigits(value)], x - 6, level, { size: 11, align: "right" });
     }
     for (const tick of ticks(axes.across, width / 80, 1)) {
-      canvas.label([whole(tick)], axes.x(tick), y + height + 11, { size: 11, slide: true });
+      const text = tick ? whole(tick) : "epoch 0";
+      canvas.label([text], axes.x(tick), y + height + 12, { size: 11, slide: true });
     }
   }
 }
