@@ -164,6 +164,21 @@ def test_the_first_click_on_a_page_after_a_restart_counts(pupil, classroom):
     expect(page.get_by_role("heading", name="at epoch 150")).to_be_visible()
 
 
+def test_an_answer_is_typed_on_across_a_restart(pupil, classroom):
+    page = pupil.page
+    page.goto(f"{pupil.url}/check?exercise=1")
+    box = page.locator(".sheet input").first
+    box.click()
+    page.keyboard.type("0.42")
+    before = box.element_handle()
+    classroom.server.stop()
+    classroom.start_again()
+    page.wait_for_function("box => !box.isConnected", arg=before, timeout=60_000)
+    expect(box).to_be_focused()
+    page.keyboard.type("56")
+    expect(box).to_have_value("0.4256")
+
+
 def test_a_class_server_opens_its_own_largest_run_file(pupil):
     run = Run("digits", curve=True, hidden=1500)
     run.seek(3)

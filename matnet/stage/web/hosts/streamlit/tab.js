@@ -32,6 +32,7 @@ import { Backup } from "./backup.js";
  */
 
 const RETRY = 1000;
+const TYPING_PAUSE = 300;
 const [TAB, BACKUP] = ["matnet-tab", "matnet-backup"];
 
 /** @param {string} address */
@@ -62,6 +63,7 @@ const backup = new Backup((tab.own && withStorage(() => sessionStorage.getItem(B
 let online = true;
 let leaving = false;
 let retry = 0;
+let typing = 0;
 let asked = "";
 /** @type {(name: string, value: unknown) => void} */
 let trigger = () => {};
@@ -90,10 +92,18 @@ function hasCookies() {
   }
 }
 
-/** @param {KeyboardEvent} event */
-function commitBeforeEscape({ key, target }) {
-  const boxes = "[role=dialog] :is(textarea, input)";
-  if (key === "Escape" && target instanceof HTMLElement && target.matches(boxes)) target.blur();
+/** Streamlit takes a box's text only as the focus leaves it, which leaving a dialog skips. */
+function commitDialog() {
+  const box = document.querySelector("[role=dialog] :is(textarea, input):focus");
+  if (box instanceof HTMLElement) box.blur();
+}
+
+/** @param {Event} event On Back it would be too late. Ctrl+Enter is Streamlit's key for this. */
+function commitAtAPause({ target }) {
+  if (!(target instanceof HTMLTextAreaElement)) return;
+  const keys = new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true });
+  clearTimeout(typing);
+  typing = setTimeout(() => target.dispatchEvent(keys), TYPING_PAUSE);
 }
 
 store("");
@@ -110,8 +120,9 @@ addEventListener("hashchange", ({ newURL }) => {
   history.replaceState(history.state, "", newURL);
   location.reload();
 });
-// Streamlit takes a box's text only as the focus leaves it, which closing a dialog skips.
-addEventListener("keydown", commitBeforeEscape, { capture: true });
+addEventListener("keydown", ({ key }) => key === "Escape" && commitDialog(), { capture: true });
+addEventListener("input", commitAtAPause);
+addEventListener("beforeunload", commitDialog);
 // Streamlit does not rerun when it reconnects, so a new session would miss the first click.
 addEventListener("message", ({ source, data }) => {
   if (source !== window) return;
@@ -149,7 +160,9 @@ export async function render({ data, setTriggerValue }) {
   if (data.kept) tab.kept = data.kept;
   if (data.publicUrl !== undefined) remember("public-url", data.publicUrl);
   tab.own_data = data.own_data ?? tab.own_data;
-  for (const [route, { digest }] of Object.entries(data.own_data ?? {})) backup.keepRows(route, digest);
+  for (const [route, { digest }] of Object.entries(data.own_data ?? {})) {
+    backup.keepRows(route, digest);
+  }
   if (isBehindTheStage(data.assumed)) {
     setTriggerValue("tab", { ...tab });
     tab.revision = undefined; // It is told once.
