@@ -62,6 +62,13 @@ class Stage:
         """Whether the run only fills the place of a link's. That link stays in the address bar."""
         return self.link_error is not None and self.is_untouched
 
+    @property
+    def awaits_long_replay(self) -> bool:
+        """Whether its moment is a link's that has not been reached yet, and is far off."""
+        history, update = self.run.timeline, self.run.position.update
+        known, _ = history.checkpoint_before(update) or (0, None)
+        return history.recipe.seconds_for(update - known) > limits.QUICK_REPLAY_SECONDS
+
     def address_bar(self, at: Snapshot | None = None, choices: Parameters | None = None) -> str:
         """The tab's own address, with a page's `choices`. Empty if it is to be left as it is."""
         if self.is_placeholder or not self.has_address:

@@ -2,6 +2,7 @@
 
 import gc
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from matnet.data import wording
 from matnet.errors import UserError
 from matnet.exports import replay
 from matnet.progress import finish
+from matnet.runs.run import Run
+from matnet.runs.typed import TYPED
 from matnet.session import offers
 from matnet.session.check_controls import CHECK, open_in_simulator, printouts
 from matnet.session.controls import Control, Dialog, Item, Values
@@ -18,6 +21,7 @@ from matnet.session.requests import Request
 from matnet.session.session import Notice, Session
 from matnet.session.sheet_view import sheet_view
 from matnet.session.simulator_controls import SIMULATOR
+from matnet.session.stage import Stage
 from matnet.site.published import published
 from matnet.stage.packing import Json
 from matnet.stage.speeds import Budget
@@ -48,17 +52,16 @@ class Host:
         self,
         page: str,
         address: str,
-        last: str = "",
-        backup: str = "",
+        runs: Sequence[tuple[str, str]] = (),
         kept: str = "",
         notation: str = "",
     ) -> Json:
-        """`last` is the address that this tab had before a reload or a link, with its `backup`."""
+        """`runs` are the addresses and backups that this tab kept, the one on its stage last."""
         session = self.session
         session.restore(kept)
         session.set_notation(notation)
-        if last:
-            self._open(last, own=True, backup=backup)
+        for own_address, backup in runs:
+            self._open(own_address, own=True, backup=backup)
         if address and page == "simulator":
             self._open(address)
         elif address:
@@ -75,12 +78,15 @@ class Host:
             for title, items in _SIDEBARS.get(page, {}).items()
         }
         shown: Json = {"page": page, "sidebar": sidebar, "kept": session.kept}
+        shown["earlier"] = self._earlier_runs()
         shown["notation"] = session.stage.view.notation
         if page == "simulator":
             return shown | {"stage": stage_props(session)}
         notation, notice = session.stage.view.notation, session.notice
         session.notice = None
         if page == "check":
+            if not session.stage.awaits_long_replay:
+                shown["last"] = session.stage.address_bar()  # It holds the notation.
             shown["sheet"] = sheet_view(session)
             shown["printouts"] = [*printouts(session)]
             chosen = [*session.parameters(page), ("notation", notation)]
@@ -163,6 +169,18 @@ class Host:
 
     def backup(self) -> Json:
         return {"text": self.session.stage.backup()}
+
+    def _earlier_runs(self) -> list[tuple[str, str]]:
+        """The typed patterns and the previous run, for `open` after a reload."""
+        session = self.session
+        stages = [session.previous] if session.previous else []
+        typed = session.own_data.get(TYPED)
+        if typed and all(stage.run.source is not typed for stage in (session.stage, *stages)):
+            run = Run(typed, **session.last_settings_for(typed))
+            stages.insert(0, Stage(run, session.stage.view))
+        return [
+            (each.address_bar(), each.backup()) for each in stages if not each.awaits_long_replay
+        ]
 
     def _open(self, address: str, own: bool = False, backup: str = "") -> None:
         session = self.session

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -151,3 +153,26 @@ def test_going_back_closes_a_dialog(visitor):
     expect(visitor.button("Use this exercise")).to_be_visible()
     visitor.page.go_back()
     expect(visitor.settle().button("Use this exercise")).to_be_hidden()
+
+
+def test_a_reload_keeps_the_notation_that_was_chosen_on_the_sheet(visitor):
+    page = visitor.open().page
+    open_check(visitor)
+    page.get_by_text("Standard", exact=True).click()
+    expect(page).to_have_url(re.compile("notation=standard"))
+    box(visitor, "Sums of the hidden layer").first.fill("0.3")
+    page.reload()
+    expect(box(visitor, "Sums of the hidden layer").first).to_have_value("0.3")
+    expect(page).to_have_url(re.compile("notation=standard"))
+
+
+def test_back_keeps_the_box_that_was_being_typed_in_a_dialog(visitor):
+    page, weights = visitor.open().page, box(visitor, "Starting weights")
+    open_check(visitor)
+    visitor.button("Type my own").click()
+    weights.fill("1 2 3")
+    page.wait_for_timeout(1500)  # The app takes the text at a pause in typing.
+    page.go_back()
+    open_check(visitor.settle())
+    visitor.button("Type my own").click()
+    expect(weights).to_have_value("1 2 3")

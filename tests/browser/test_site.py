@@ -162,6 +162,35 @@ def test_the_run_outlasts_other_pages_back_a_reload_and_another_link(visitor):
     expect(visitor.stage).to_have_attribute("data-loss", before[1])
 
 
+def test_the_previous_run_and_typed_patterns_outlast_a_reload(visitor):
+    page = visitor.open().page
+    visitor.button("Type an exercise").click()
+    visitor.button("Start a new run").click()
+    expect(visitor.stage).to_have_attribute("data-rows", "1")
+    typed = visitor.read("loss")
+    choose(visitor, "Data", "Two moons")
+    visitor.press("Next epoch", 7)
+    trained = visitor.read("loss")
+    choose(visitor, "Data", "Iris")
+    for _ in range(2):
+        page.reload()
+        expect(visitor.button("Bring back the previous run")).to_be_visible()
+    visitor.press("Bring back the previous run")
+    expect(visitor.stage).to_have_attribute("data-loss", trained)
+    choose(visitor, "Data", "typed patterns")
+    assert visitor.read("loss") == typed
+
+
+def test_the_menus_stay_on_a_phones_screen_and_close_with_escape(visit):
+    visitor = visit(size=(390, 844), has_touch=True)
+    visitor.page.goto(f"{visitor.url}/check/")
+    for title, entry in (("Print", "Worked solution"), ("Clear", "Empty every box")):
+        visitor.button(title).click()
+        expect(visitor.button(entry)).to_be_in_viewport(ratio=1)
+        visitor.page.keyboard.press("Escape")
+        expect(visitor.button(entry)).to_be_hidden()
+
+
 def test_share_records_a_replay_and_latex_is_copied(visitor, tmp_path):
     visitor.open("?at=0.1.forward-1&epochs=5").press("LaTeX")
     assert shared_link(visitor).startswith(r"\begin{aligned}")

@@ -10,9 +10,9 @@ import { call } from "./python.js";
  * @param {HTMLElement} choices
  */
 function menu(title, choices) {
-  const made = el("details", { class: "menu", name: "menu" }, el("summary", {}, title), choices);
-  choices.addEventListener("click", () => made.removeAttribute("open"));
-  return made;
+  Object.assign(choices, { className: "menu", popover: "auto" });
+  choices.addEventListener("click", () => choices.hidePopover());
+  return [Object.assign(el("button", {}, title), { popoverTargetElement: choices }), choices];
 }
 
 export class CheckPage {
@@ -25,20 +25,14 @@ export class CheckPage {
     this.act = act;
     const reveal = el("input", { type: "checkbox" });
     reveal.onchange = () => act("reveal", { revealed: reveal.checked });
+    const clear = button("Empty every box", () => act("clear"));
     const header = el(
       "header",
       {},
       el("h1", {}, "Check my work"),
       el("label", {}, reveal, "Show answers"),
-      menu(
-        "Clear",
-        el(
-          "div",
-          {},
-          button("Empty every box", () => act("clear")),
-        ),
-      ),
-      menu("Print", this.#printouts),
+      ...menu("Clear", el("div", {}, clear)),
+      ...menu("Print", this.#printouts),
       button("Open in the Simulator", () => act("simulate")),
     );
     this.root = el("article", {}, header, this.#notice, this.#sheet.root);

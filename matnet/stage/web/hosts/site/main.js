@@ -65,6 +65,7 @@ function turnTo(page) {
   current = document.body.dataset.page = page;
   for (const link of links) link.ariaCurrent = link.dataset.page === page ? "page" : null;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  find("aside summary").textContent = page === "lessons" ? "All lessons" : "Settings";
   live?.stage.close();
   live = undefined;
   main.replaceChildren();
@@ -79,7 +80,8 @@ const pageInBar = () =>
 /** @param {Record<string, any>} shown What site/host.py's `page` gives. */
 function show(shown) {
   const { page } = shown;
-  tab.kept = shown.kept;
+  [tab.kept, tab.earlier] = [shown.kept, shown.earlier];
+  if (shown.last) keepRun(shown.last);
   turnTo(page);
   if (page === "lessons") return showLessons();
   sidebars[page] ??= new Sidebar(({ kind, name }, value) =>
@@ -127,7 +129,7 @@ async function showFirstPicture(/** @type {string} */ address) {
   if ("live" in document.body.dataset || (recall("notation") || view.notation) !== view.notation)
     return;
   firstPicture = fromBase64(made.reply).buffer;
-  show({ ...made.page, kept: tab.kept });
+  show({ ...made.page, kept: tab.kept, earlier: tab.earlier });
 }
 
 for (const link of links) {
@@ -148,8 +150,9 @@ find("aside > details").toggleAttribute("open", matchMedia("(width >= 800px)").m
 
 const page = pageInBar();
 const address = isReturning ? "" : currentAddress();
-const { last, backup, kept } = tab;
-const opened = call("open", { page, address, last, backup, kept, notation: recall("notation") });
+const { earlier, last, backup, kept } = tab;
+const held = { runs: last ? [...earlier, [last, backup]] : [], kept, notation: recall("notation") };
+const opened = call("open", { page, address, ...held });
 turnTo(page);
 if (page === "lessons") showLessons();
 else {

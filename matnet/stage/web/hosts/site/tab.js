@@ -10,6 +10,7 @@ const BACKUP_WAIT = 1500;
 /**
  * @typedef {object} Tab
  * @property {string} last The run's address.
+ * @property {[address: string, backup: string][]} earlier The runs that it can come back to.
  * @property {string} kept
  * @property {string} backup
  * @property {Record<string, {described: string, values: Record<string, unknown>}>} drafts By dialog.
@@ -18,7 +19,7 @@ const BACKUP_WAIT = 1500;
 
 /** @type {Tab} */
 export const tab = {
-  ...{ last: "", kept: "", backup: "", drafts: {} },
+  ...{ last: "", earlier: [], kept: "", backup: "", drafts: {} },
   ...withStorage(() => JSON.parse(sessionStorage.getItem(KEY) ?? "")),
 };
 
@@ -42,8 +43,9 @@ export function keepRun(address) {
 
 function store() {
   const bar = location.pathname + currentAddress();
-  for (const backup of ["", tab.backup]) {
-    withStorage(() => sessionStorage.setItem(KEY, JSON.stringify({ ...tab, bar, backup })));
+  // The most that fits stays.
+  for (const without of [{ backup: "", earlier: [] }, { earlier: [] }, {}]) {
+    withStorage(() => sessionStorage.setItem(KEY, JSON.stringify({ ...tab, bar, ...without })));
   }
 }
 
