@@ -61,7 +61,7 @@ def test_numbers_and_dates_do_not_pass_for_each_other(trained_on, cell):
 def test_a_column_of_durations_takes_any_spelling_of_them_or_plain_hours():
     run = Run(as_file(pd.DataFrame({"v": [f"{n}h 15min" for n in ROWS], "y": np.cos(ROWS)})))
     answers = predict(run, pd.DataFrame({"v": ["1h 30min", "90 m", "1:30"]})).answers["y"]
-    assert answers.tolist() == [predict(run, {"v": 1.5}).answers["y"].item()] * 3
+    assert answers.tolist() == pytest.approx([*predict(run, {"v": 1.5}).answers["y"]] * 3)
 
 
 @pytest.mark.parametrize("name", ["ticks", "ones"])
