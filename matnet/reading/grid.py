@@ -35,7 +35,16 @@ class Grid:
     def row(self, number: int) -> list[str]:
         return [column[number - 1].as_py() for column in self._columns]
 
+    def rows(self, first: int, count: int) -> pd.Series:
+        """The cells of up to so many rows from the one with this number, column after column."""
+        return joined([column[first - 1 : first - 1 + count] for column in self._columns])
+
     @cached_property
     def _columns(self) -> list[pa.ChunkedArray]:
         """On a wide table, pandas spends more time finding a column than Arrow needs for it."""
         return [pa.array(column.array) for _, column in self.cells.items()]
+
+
+def joined(parts: list[pa.ChunkedArray]) -> pd.Series:
+    """Several stretches of text as one. pandas takes many times as long for that."""
+    return pd.Series(pa.chunked_array(parts, pa.large_string()).combine_chunks(), dtype="str")

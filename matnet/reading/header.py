@@ -2,10 +2,11 @@
 
 import re
 from itertools import count, takewhile
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from matnet.data import wording
 from matnet.data.table import unnamed
@@ -58,20 +59,22 @@ class _Head:
     """A grid's first rows that are not empty, each cell known as a value, a word or neither."""
 
     def __init__(self, grid: Grid, first: int) -> None:
-        cells = grid.cells.loc[first:]
-        cells = cells.head(min(_HEAD_ROWS, _HEAD_CELLS // cells.shape[1]))
-        text = cells.to_numpy()
-        flat = pd.Series(text.ravel(), dtype="str")
+        width = grid.cells.shape[1]
+        flat = grid.rows(first, min(_HEAD_ROWS, _HEAD_CELLS // width))
+
+        def as_rows(cells: pd.Series) -> NDArray[Any]:
+            return cells.to_numpy().reshape(width, -1).T
+
+        text = as_rows(flat)
         used = np.flatnonzero((text != "").any(axis=1)).tolist()
         # The lower half is data, whatever stands on top.
         body = used[len(used) // 2 :]
 
-        is_value = numbers.looks_numeric(flat) | dates.looks_dated(flat)
-        values = is_value.to_numpy().reshape(text.shape)
+        values = as_rows(numbers.looks_numeric(flat) | dates.looks_dated(flat))
         # Above bare numbers, 1st and 400nm are names.
-        suffixed = flat.str.contains("[0-9] ?[A-Za-z]+$").to_numpy().reshape(text.shape)
+        suffixed = as_rows(flat.str.contains("[0-9] ?[A-Za-z]+$"))
         values = values & ~(suffixed & ~suffixed[body].any(axis=0))
-        words = ~values & ~flat.isin(labels.MISSING_NUMBERS).to_numpy().reshape(text.shape)
+        words = ~values & ~as_rows(flat.isin(labels.MISSING_NUMBERS))
 
         self.text: dict[int, list[str]] = {first + at: text[at].tolist() for at in used}
         self.values = {first + at: values[at] for at in used}

@@ -43,9 +43,9 @@ def read_inputs(
     described = preparation.column_inputs
     found = _needed_columns(preparation.columns, cells, index)
     columns = {each.name: _typed(found[each.name], each) for each in described}
-    numeric = {each.name: columns[each.name] for each in described if each.kind != "category"}
-    written = {name: column for name, column in numeric.items() if column.dtype.kind not in "fM"}
-    mark = decimal_mark or (numbers.decimal_mark(pd.DataFrame(written)) if written else None)
+    numeric = [columns[each.name] for each in described if each.kind != "category"]
+    written = [column for column in numeric if column.dtype.kind not in "fM"]
+    mark = decimal_mark or (numbers.decimal_mark(written) if written else None)
     reader = ColumnReader(preparation.missing, mark)
     values: dict[str, NDArray[Any]] = {}
     notes: list[str] = []

@@ -121,7 +121,8 @@ def cut_table(
         set_aside(short, f"fewer cells than the table's {places[-1] + 1} columns")
 
     names, renamed = column_names([written[place] for place in places])
-    text = (body if keep.all() else body[keep])[places].set_axis(names, axis="columns")
+    text = body if keep.all() else body[keep]
+    text = (text[places] if len(places) < text.shape[1] else text).set_axis(names, axis="columns")
     return RawRows(text, header, (*notes, *renamed), misshapen, grid.decimal_mark)
 
 

@@ -1,6 +1,7 @@
 """Numbers as people write them: 1.234,5 and $1,234.50 and (12) and 45 %."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from matnet.data.labels import PLAIN_NUMBER
 from matnet.data.table import Mark, Style
+from matnet.reading.grid import joined
 from matnet.reading.parsed import Parsed
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|Rs\.?|kr\.?|zł|Kč)"
@@ -39,13 +41,17 @@ def looks_numeric(text: pd.Series) -> pd.Series:
     # Compiling the pattern takes a millisecond, which adds up over a wide table.
     with suppress(pa.ArrowInvalid):
         return _cast(text).notna()
-    return _plain_signs(text).str.match(_WRITTEN) | text.str.fullmatch(_INFINITY)
+    found = text.str.fullmatch(rf"-?[0-9]+(\.[0-9]+)?|{_INFINITY}")
+    # pandas hands this pattern to Python, so it gets only the cells that need it.
+    found[~found] = _plain_signs(text[~found]).str.match(_WRITTEN).to_numpy()
+    return found
 
 
-def decimal_mark(text: pd.DataFrame) -> Mark | None:
+def decimal_mark(columns: Collection[pd.Series]) -> Mark | None:
     """The mark that the table's first rows show beyond doubt, if they show one."""
-    head = text.head(min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(text.shape[1], 1)))
-    return _proven_mark(_parts(pd.Series(head.to_numpy().ravel(), dtype="str"))["digits"])
+    rows = min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(columns), 1))
+    head = joined([pa.array(column.array)[:rows] for column in columns])
+    return _proven_mark(_parts(head)["digits"])
 
 
 def read_numbers(

@@ -10,16 +10,17 @@ _LABEL = (
 _LABELLING_COLUMNS, _SUMMED_COLUMNS = 3, 30
 
 
-def find_subtotals(cells: pd.DataFrame, text: pd.DataFrame) -> pd.Index:
+def find_subtotals(cells: dict[str, pd.Series], text: dict[str, pd.Series]) -> pd.Index:
     """`cells` are the table's typed columns, and `text` the same as they were written."""
-    labelled, unlabelled = np.zeros((2, len(cells)), dtype=bool)
-    for place, name in enumerate(cells.columns[:_LABELLING_COLUMNS]):
+    index = next(iter(cells.values())).index
+    labelled, unlabelled = np.zeros((2, len(index)), dtype=bool)
+    for place, name in enumerate(list(cells)[:_LABELLING_COLUMNS]):
         # Among numbers and dates, a label is a cell that gave no value.
         if cells[name].dtype == "str" or cells[name].hasnans:
             labelled |= text[name].str.contains(_LABEL).to_numpy()
             unlabelled |= (text[name] == "").to_numpy() & (place == 0)
     suspects = (rows for rows in (labelled, unlabelled) if rows.any())
-    return cells.index[next((rows for rows in suspects if _add_up(cells, rows)), [])]
+    return index[next((rows for rows in suspects if _add_up(pd.DataFrame(cells), rows)), [])]
 
 
 def _add_up(cells: pd.DataFrame, suspects: NDArray[np.bool_]) -> bool:

@@ -12,7 +12,9 @@ from matnet.reading import numbers
 from matnet.reading.header import column_names
 
 
-def read_typed(content: bytes, types: tuple[ColumnType, ...]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def read_typed(
+    content: bytes, types: tuple[ColumnType, ...]
+) -> tuple[dict[str, pd.Series], dict[str, pd.Series]]:
     """The typed cells, and their text."""
     # A quoted cell can span lines, so only a file without quotes has a row per line.
     check_size(0 if b'"' in content else content.count(b"\n"), len(types))
@@ -30,9 +32,9 @@ def read_typed(content: bytes, types: tuple[ColumnType, ...]) -> tuple[pd.DataFr
     if len(grid) < 2:
         raise UserError("The table has no rows of data. Add some.")
     grid.index += 1
-    text = pd.DataFrame({name: grid[at][1:].str.strip() for at, name in enumerate(names)})
+    text = {name: grid[at][1:].str.strip() for at, name in enumerate(names)}
     cells = {name: _values(text[name], kind) for name, kind in zip(names, types, strict=True)}
-    return pd.DataFrame(cells), text
+    return cells, text
 
 
 def _values(text: pd.Series, kind: ColumnType) -> pd.Series:
