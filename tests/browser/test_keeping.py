@@ -170,10 +170,16 @@ def test_an_answer_is_typed_on_across_a_restart(pupil, classroom):
     box = page.locator(".sheet input").first
     box.click()
     page.keyboard.type("0.42")
-    before = box.element_handle()
     classroom.server.stop()
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda x: frames.append(x)))
     classroom.start_again()
-    page.wait_for_function("box => !box.isConnected", arg=before, timeout=60_000)
+    for _ in range(60):
+        is_drawn = any(b"unseen-ready" in frame for frame in frames)
+        page.wait_for_timeout(1000)
+        if is_drawn:
+            break
+    assert is_drawn
     expect(box).to_be_focused()
     page.keyboard.type("56")
     expect(box).to_have_value("0.4256")
