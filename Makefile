@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The tests need ONNX Runtime, which has no build for a later Python than .python-version's.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 # The tests start matnet a hundred times, and need not compile it each time.
 unexport PYTHONDONTWRITEBYTECODE

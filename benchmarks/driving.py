@@ -76,7 +76,7 @@ class Server:
         self.process.kill()
         self.process.wait()
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         return self
 
     def __exit__(self, *details: object) -> None:
@@ -96,7 +96,7 @@ class Site:
         )
         wait_for_port(self.port)
 
-    def __enter__(self) -> "Site":
+    def __enter__(self) -> Site:
         return self
 
     def __exit__(self, *details: object) -> None:
@@ -172,12 +172,12 @@ class Visitor:
         self.url = url
         self.stage = page.get_by_test_id("stage")
 
-    def open(self, address: str = "") -> "Visitor":
+    def open(self, address: str = "") -> Visitor:
         """Go to an address that shows the stage, and wait for its first picture."""
         self.page.goto(address if "://" in address else f"{self.url}/{address}")
         return self.settle()
 
-    def settle(self) -> "Visitor":
+    def settle(self) -> Visitor:
         """Wait until the stage has answered everything that was asked of it."""
         self.page.wait_for_selector("[data-testid=stage][data-epoch][aria-busy=false]")
         return self

@@ -4,8 +4,6 @@ Every value is two-dimensional. Its rows and columns run along named axes (a lay
 patterns), so one index per axis picks the matching cell in every matrix of an equation.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

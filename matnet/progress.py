@@ -3,12 +3,10 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
-T = TypeVar("T")
 Watcher = Callable[[str, float], object]
 """Takes the name of a task and the share of it that is done. It stops the task by raising."""
-Task = Generator[float, None, T]
+type Task[T] = Generator[float, None, T]
 """Work that can pause. It yields the share done after each slice, and returns its result."""
 
 SLICE_SECONDS = 0.05
@@ -29,14 +27,14 @@ def tell(name: str, done: float) -> None:
     _watcher.get()(name, done)
 
 
-def tracked(name: str, items: Iterable[T], count: int) -> Iterator[T]:
+def tracked[T](name: str, items: Iterable[T], count: int) -> Iterator[T]:
     """Yield the items, and report progress. `count` need only be about right."""
     for index, item in enumerate(items):
         tell(name, index / max(count, index + 1))
         yield item
 
 
-def finish(name: str, task: Task[T]) -> T:
+def finish[T](name: str, task: Task[T]) -> T:
     """Run a task to its end. If the watcher stops it, it can still be finished later."""
     try:
         while True:
@@ -46,7 +44,7 @@ def finish(name: str, task: Task[T]) -> T:
         return result
 
 
-def part(task: Task[T], before: float, share: float) -> Task[T]:
+def part[T](task: Task[T], before: float, share: float) -> Task[T]:
     """Run `task` as part of a larger one, whose progress goes from `before` up by `share`."""
     try:
         while True:

@@ -18,10 +18,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: pip install .
       # Add --data FILE, --lessons FOLDER or --title here. A table's rows become public.
       - run: matnet site public

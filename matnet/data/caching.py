@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from matnet.data.schema import Schema
 
-T = TypeVar("T")
 
-
-def once_per_schema(find: Callable[[Schema], T]) -> Callable[[Schema], T]:
+def once_per_schema[T](find: Callable[[Schema], T]) -> Callable[[Schema], T]:
     """Keep a function's result for as long as its schema lives."""
     found: WeakKeyDictionary[Schema, T] = WeakKeyDictionary()
 

@@ -139,7 +139,7 @@ def load(data: Data, y: ArrayLike | None = None) -> Source:
             _check_bytes(path.name, path.expanduser().stat().st_size)
             # A pipe has no size to check beforehand.
             return from_bytes(path.name, file.read(limits.in_force.file_bytes + 1))
-    except (FileNotFoundError, ValueError, RuntimeError):
+    except FileNotFoundError, ValueError, RuntimeError:
         raise UserError(
             f'There is no file or built-in data set named "{data}". Check the path, '
             f"or choose one of: {', '.join(BUILTINS)}."

@@ -59,7 +59,7 @@ class Table:
         return TypeAdapter(Table).dump_json(self)
 
     @staticmethod
-    def from_json(stored: bytes) -> "Table":
+    def from_json(stored: bytes) -> Table:
         """The table that `to_json` stored, with no need for the reader."""
         return TypeAdapter(Table).validate_json(stored)
 

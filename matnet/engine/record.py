@@ -1,5 +1,8 @@
 """Everything that one update computed."""
 
+# Without this, `inspect.signature` fails on the types that are imported only for mypy.
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -22,7 +25,7 @@ class Record:
     """
 
     network: Network
-    method: "Method"
+    method: Method
     rates: Rates
     count: int
     """This update's number, from 1."""

@@ -47,7 +47,7 @@ class Case:
     l2: bool = False
 
     @classmethod
-    def of(cls, record: Record, method: Method, rows: int) -> "Case":
+    def of(cls, record: Record, method: Method, rows: int) -> Case:
         rates, patterns = record.rates, record.inputs.shape[-1]
         flags = bool(rates.momentum), bool(rates.l1), bool(rates.l2)
         return cls(record.network, method, patterns, rows, *flags)

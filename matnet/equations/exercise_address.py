@@ -76,7 +76,7 @@ def from_parameters(parameters: Iterable[tuple[str, str]]) -> Exercise | None:
         return Exercise.drawn(int(texts["exercise"]), sizes, **settings)
     except UserError as error:
         raise UserError(f"The address names no exercise that exists. {error}") from None
-    except (ValidationError, ValueError, RecursionError):
+    except ValidationError, ValueError, RecursionError:
         raise UserError("The address names no exercise that exists. Choose one here.") from None
 
 

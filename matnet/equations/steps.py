@@ -17,7 +17,7 @@ class Line:
     tree: Expression
     number: str = ""
     relation: str = "="
-    elements: tuple["Line", ...] = ()
+    elements: tuple[Line, ...] = ()
     """The equations to show for one cell, where they are not simply this one's."""
 
 

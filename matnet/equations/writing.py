@@ -48,7 +48,7 @@ class Sum:
     """`body` once for each index of `span`."""
 
     span: Span
-    body: list["Piece"]
+    body: list[Piece]
     factors: tuple[Expression, ...]
     """The product of their elements is a term's value."""
 
@@ -58,7 +58,7 @@ class Within:
     """`body` if the present index lies in `span`, or else `otherwise`."""
 
     span: Span
-    body: list["Piece"]
+    body: list[Piece]
     otherwise: str
 
 

@@ -25,7 +25,7 @@ class Point(NamedTuple):
     y: float
     """From the top."""
 
-    def towards(self, other: "Point", share: float) -> "Point":
+    def towards(self, other: Point, share: float) -> Point:
         return Point(self.x + share * (other.x - self.x), self.y + share * (other.y - self.y))
 
 

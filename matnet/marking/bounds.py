@@ -35,22 +35,22 @@ class Bounds(NamedTuple):
     high: Array
 
     @classmethod
-    def at(cls, values: Array) -> "Bounds":
+    def at(cls, values: Array) -> Bounds:
         return cls(values, values)
 
-    def meets(self, other: "Bounds") -> NDArray[np.bool_]:
+    def meets(self, other: Bounds) -> NDArray[np.bool_]:
         """Where the two overlap, the computer's own rounding aside."""
         noise = NOISE * (1 + abs(other.low))
         return (self.low - noise <= other.high) & (other.low <= self.high + noise)
 
-    def including(self, other: "Bounds") -> "Bounds":
+    def including(self, other: Bounds) -> Bounds:
         return Bounds(np.minimum(self.low, other.low), np.maximum(self.high, other.high))
 
-    def only(self, cells: NDArray[np.bool_]) -> "Bounds":
+    def only(self, cells: NDArray[np.bool_]) -> Bounds:
         """These bounds in some cells, and unknown in the rest."""
         return Bounds(*np.where(cells, self, np.nan))
 
-    def rounded(self, decimals: Array) -> "Bounds":
+    def rounded(self, decimals: Array) -> Bounds:
         """Wide enough for rounding to so many decimals, or to more. A round number stays exact."""
         scales = 10.0 ** (decimals + np.arange(4).reshape(-1, 1, 1))
         # A tie may be rounded either way.
@@ -58,12 +58,12 @@ class Bounds(NamedTuple):
         highs = np.floor(np.round(self.high * scales, 6) + 0.5) / scales
         return self.including(Bounds(lows.min(axis=0), highs.max(axis=0)))
 
-    def cut_off(self, decimals: Array) -> "Bounds":
+    def cut_off(self, decimals: Array) -> Bounds:
         """Wide enough for dropping the digits after so many decimals."""
         scaled = np.round(np.array(self) * 10**decimals, 6)
         return self.including(Bounds(*np.trunc(scaled) / 10**decimals))
 
-    def otherwise(self, other: "Bounds") -> "Bounds":
+    def otherwise(self, other: Bounds) -> Bounds:
         """These bounds, and the other's where these are unknown."""
         return Bounds(*np.where(np.isnan(self), other, self))
 

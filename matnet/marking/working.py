@@ -58,7 +58,7 @@ class Working:
             if len(trees) > 1:
                 yield Suspect(slip, tuple(trees), tuple(trees.values()))
 
-    def making(self, suspect: Suspect) -> "Working":
+    def making(self, suspect: Suspect) -> Working:
         """This working with a slip in it. The steps before the slip are not worked again."""
         slipped = replace(self, rewritten=dict(zip(suspect.steps, suspect.trees, strict=True)))
         for step, result in self.worked.items():

@@ -51,7 +51,7 @@ def evaluation_html(evaluation: Evaluation) -> str:
     return _summary(_table(rows, heads), [evaluation.rare_class_found, *evaluation.warnings])
 
 
-def prediction_html(prediction: "Prediction") -> str:
+def prediction_html(prediction: Prediction) -> str:
     return _summary(prediction.added.to_html(max_rows=10, max_cols=20, border=0), prediction.notes)
 
 

@@ -24,7 +24,7 @@ class Checkpoints:
         self.anchors: dict[int, Array] = {}
         """States that were stored elsewhere, which a replay here might not reach exactly."""
 
-    def copy(self) -> "Checkpoints":
+    def copy(self) -> Checkpoints:
         """The states themselves never change, so the two share them."""
         twin = copy(self)
         twin._spaced, twin._recent = dict(self._spaced), dict(self._recent)

@@ -147,7 +147,7 @@ class History:
         with self.lock:
             return self._checkpoints.nearest(update)
 
-    def copy(self, curve: bool = True) -> "History":
+    def copy(self, curve: bool = True) -> History:
         """A copy for long replays, which leave this history's learner and curve alone."""
         twin = History(self.recipe)
         with self.lock:

@@ -1,5 +1,8 @@
 """A trained network with its preparation: all that predicting needs."""
 
+# Without this, `inspect.signature` fails on the types that are imported only for mypy.
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -34,7 +37,7 @@ class Model:
         return f"<{type(self).__name__}: a {self.network.title} network that predicts {targets}>"
 
     @staticmethod
-    def of(run: "Run | Snapshot | Model") -> "Model":
+    def of(run: Run | Snapshot | Model) -> Model:
         """The run's network as it is now. Further training does not change it."""
         if isinstance(run, Model):
             return run
@@ -60,13 +63,13 @@ class Model:
         inputs = (self.preparation.biased_nodes(chunk).T for chunk in chunks)
         return np.concatenate([self.network.outputs(self.weights, each).T for each in inputs])
 
-    def predict(self, data: Data | Mapping[str, Any]) -> "Prediction":
+    def predict(self, data: Data | Mapping[str, Any]) -> Prediction:
         """Answer for each row of a table or an array, or for one row given as a dict."""
         from matnet.runs.prediction import predict_rows
 
         return predict_rows(self, data)
 
 
-def predict(run: Run | Snapshot | Model, data: Data | Mapping[str, Any]) -> "Prediction":
+def predict(run: Run | Snapshot | Model, data: Data | Mapping[str, Any]) -> Prediction:
     """Predict with a run as it is now, or with one that `open_run` gave."""
     return Model.of(run).predict(data)

@@ -67,20 +67,20 @@ class Position:
         return {"update": self.update, "step": str(self.step)}
 
     @classmethod
-    def after(cls, updates: int, per_epoch: int) -> "Position":
+    def after(cls, updates: int, per_epoch: int) -> Position:
         """Where this many updates are done: at the epoch's error, if they end an epoch."""
         return cls(updates - 1, EPOCH) if updates and not updates % per_epoch else cls(updates)
 
     @classmethod
-    def of_stop(cls, stopped: str | None, updates: int, per_epoch: int) -> "Position":
+    def of_stop(cls, stopped: str | None, updates: int, per_epoch: int) -> Position:
         """Where training left off. Only the stop rule ends on an epoch's error."""
         return cls(updates) if stopped in (None, "diverged") else cls.after(updates, per_epoch)
 
-    def up_to(self, last_update: int) -> "Position":
+    def up_to(self, last_update: int) -> Position:
         """This position, or else the end of a run that cannot go so far."""
         return self if self.update < last_update else Position(last_update)
 
-    def checked(self, per_epoch: int, depth: int) -> "Position":
+    def checked(self, per_epoch: int, depth: int) -> Position:
         """This position, if a run of that shape has it."""
         epoch, done = divmod(self.update, per_epoch)
         has_step = self.step in steps(depth) and (self.step != EPOCH or done == per_epoch - 1)
@@ -94,7 +94,7 @@ class Position:
         return f"{epoch}.{done}.{self.step}"
 
     @classmethod
-    def parse(cls, text: str, per_epoch: int, depth: int) -> "Position":
+    def parse(cls, text: str, per_epoch: int, depth: int) -> Position:
         """Read `text`'s form. The later parts may be left off."""
         match = re.fullmatch(r"([0-9]{1,12})(?:\.([0-9]{1,12}))?(?:\.([a-z][a-z0-9-]*))?", text)
         step = match and _STEPS_BY_NAME.get(match[3] or "start")

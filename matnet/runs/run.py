@@ -1,5 +1,8 @@
 """A run, as Python, the command line and the pages all use it: a position in a history."""
 
+# Without this, `inspect.signature` fails on the types that are imported only for mypy.
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from math import inf
@@ -100,7 +103,7 @@ class Run:
         return self.snapshot.loss
 
     @property
-    def history(self) -> "pd.DataFrame":
+    def history(self) -> pd.DataFrame:
         """`train_loss`, and `test_loss` if rows are held out, for each epoch from 0 to this one."""
         import pandas as pd
 
@@ -122,7 +125,7 @@ class Run:
     def can_undo(self) -> bool:
         return bool(self._undo)
 
-    def show(self, notation: str = "christensen") -> "StageWidget":
+    def show(self, notation: str = "christensen") -> StageWidget:
         """The live stage, as the last line of a notebook's cell. It needs anywidget."""
         from matnet.notebook.widget import StageWidget
 

@@ -60,7 +60,7 @@ def _read_matrices(value: Any) -> Any:
     try:
         matrices = json.loads(value) if isinstance(value, str | bytes) else value
         return [_read_matrix(matrix) for matrix in matrices]
-    except (ValueError, TypeError, OverflowError, RecursionError):
+    except ValueError, TypeError, OverflowError, RecursionError:
         raise ValueError("give a JSON list of matrices, each a list of equally long rows") from None
 
 

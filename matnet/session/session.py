@@ -121,7 +121,7 @@ class Session:
         except UserError as error:
             self.notice = Notice("problem", error.on_page)
 
-    def carry_out(self, actions: list[Callable[["Session"], object]]) -> None:
+    def carry_out(self, actions: list[Callable[[Session], object]]) -> None:
         """Do each in turn, and take it off the list. One that is interrupted stays on it."""
         problem = None
         for action in list(actions):

@@ -137,12 +137,12 @@ def _run(purpose: str, program: str, *arguments: str | Path) -> None:
     if not (found := shutil.which(program)):
         raise UserError(
             f"matnet site needs {program} to {purpose}, and cannot find it. "
-            "Install Node.js 20 or later, which brings npm."
+            "Install Node.js 26 or later, which brings npm."
         )
     done = subprocess.run([found, *arguments], capture_output=True, text=True, errors="replace")
     if done.returncode:
         said = "\n".join(done.stderr.strip().splitlines()[-6:])
         raise UserError(
-            f"Could not {purpose}. It needs pip, Node.js 20 or later, and the first time a "
+            f"Could not {purpose}. It needs pip, Node.js 26 or later, and the first time a "
             f"connection to PyPI and npm. {Path(program).name} said:\n{said}"
         )

@@ -38,7 +38,7 @@ class View:
         _check("hide", self.hide, PANELS)
 
     @classmethod
-    def of(cls, link: Link, before: "View | None" = None) -> "View":
+    def of(cls, link: Link, before: View | None = None) -> View:
         """A link that names no notation leaves the one that was in use `before`."""
         notation, speed, hide = ((link.get(name) or "").strip().lower() for name in VIEW_NAMES)
         hidden = tuple(name.strip() for name in hide.split(",") if name.strip())

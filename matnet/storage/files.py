@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
@@ -42,6 +42,8 @@ def _draft(path: str | Path) -> Iterator[tuple[Path, Path]]:
     target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
     draft = target.parent / f".matnet-{token_hex(8)}"
     try:
+        with suppress(FileNotFoundError):
+            target.stat()  # Unlike `exists`, it tells of a name that is too long.
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise UserError(
                 f'Cannot write "{path}": it is a folder, a device or read-only. Give another name.'

@@ -125,7 +125,7 @@ def inflate(text: str) -> bytes:
     inflater = zlib.decompressobj()
     try:
         content = inflater.decompress(urlsafe_b64decode(text + "=="), limits.LINK_ROWS_BYTES + 1)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise UserError(CUT_OFF) from None
     if not inflater.eof:
         raise UserError(CUT_OFF)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
-from typing import Generic, TypeVar
 
 import streamlit as st
 
@@ -13,11 +12,9 @@ from matnet.ui import progress
 from matnet.ui.state import remembered
 from matnet.ui.widgets import plain
 
-T = TypeVar("T")
-
 
 @dataclass
-class _Job(Generic[T]):
+class _Job[T]:
     name: str
     work: Task[T]
     running: bool
@@ -39,7 +36,7 @@ class _Job(Generic[T]):
         self.running = False
 
 
-def result(
+def result[T](
     name: str, request: object, start: Callable[[], Task[T]], label: str, eager: bool = True
 ) -> T | None:
     """What `start` makes, kept under `name` until `request` changes. None if it is not done.
@@ -55,7 +52,7 @@ def result(
         return _outcome(job, label)
 
 
-def result_in_dialog(
+def result_in_dialog[T](
     name: str, request: object, start: Callable[[], Task[T]], label: str
 ) -> T | None:
     """A click cannot interrupt a dialog's script, so here the script ends itself now and then."""
@@ -75,7 +72,7 @@ def result_in_dialog(
     return _outcome(job, label)
 
 
-def _outcome(job: _Job[T], label: str) -> T | None:
+def _outcome[T](job: _Job[T], label: str) -> T | None:
     if job.problem:
         st.error(plain(job.problem))
     elif job.result is None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -12,8 +11,6 @@ from matnet.session.session import Session
 from matnet.ui import components
 from matnet.ui.shell import server
 from matnet.ui.visitor import Tab, Visitor, arrive
-
-T = TypeVar("T")
 
 
 def visitor() -> Visitor:
@@ -58,7 +55,7 @@ def attempting(
     return callback
 
 
-def remembered(name: str, request: object, compute: Callable[[], T]) -> T:
+def remembered[T](name: str, request: object, compute: Callable[[], T]) -> T:
     """What `compute` gave for this visitor, until `request` changes."""
     memory = visitor().memory
     if name not in memory or memory[name][0] != request:

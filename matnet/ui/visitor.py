@@ -20,7 +20,7 @@ from matnet.session.session import TABLE, Notice, Session
 from matnet.storage.run_file import SavedRun
 
 TOKEN_LENGTH = 32
-VISITORS: WeakValueDictionary[str, "Visitor"] = WeakValueDictionary()
+VISITORS: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
 """By secret token. Each lives as long as a Streamlit session that uses it."""
 OWN_DATA = {"table": TABLE, "patterns": TYPED}
 """What a tab holds a copy of, by its route, even while other data is on the stage."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -12,8 +12,6 @@ from streamlit.typing import UploadedFile
 from matnet.charts.style import CONFIG
 from matnet.session.session import Session
 from matnet.ui import components, state
-
-T = TypeVar("T")
 
 
 def plain(text: str) -> str:
@@ -44,7 +42,7 @@ def bound(key: str, value: Any, apply: Callable[[Session, Any], object]) -> dict
     }
 
 
-def chosen(name: str, titles: Mapping[str, T]) -> dict[str, Any]:
+def chosen[T](name: str, titles: Mapping[str, T]) -> dict[str, Any]:
     """The arguments that make a widget a page's choice. `titles` are its options, by name."""
     names = {title: key for key, title in titles.items()}
     shown = titles.get(state.session().choices.get(name, ""), next(iter(names), None))

@@ -32,7 +32,9 @@ def test_figures_for_classes_agree_with_scikit_learn():
     assert found.test.score == metrics.accuracy_score(actual, said) < 1
     assert found.test.baseline == pytest.approx(1 / 3)
     assert np.array_equal(found.test.confusion, metrics.confusion_matrix(actual, said))
-    theirs = metrics.precision_recall_fscore_support(actual, said, zero_division=np.nan)
+    theirs = metrics.precision_recall_fscore_support(
+        actual, said, average=None, zero_division=np.nan
+    )
     ours = pd.DataFrame(found.per_class(found.test))[["Precision", "Recall", "F1", "Rows"]]
     np.testing.assert_allclose(ours.T, theirs)
     wrong = (actual != said).to_numpy()

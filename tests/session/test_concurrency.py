@@ -35,7 +35,7 @@ def test_frames_and_readings_at_once_each_get_their_own_moment(viewer):
     def readings(wanted):
         return [seen.stage.run.timeline.at(Position(update)).loss for update in wanted]
 
-    found = together(*map(partial, (frames, frames, readings, readings), updates))
+    found = together(*map(partial, (frames, frames, readings, readings), updates, strict=True))
     assert found == [[truth.timeline.at(Position(u)).loss for u in each] for each in updates]
 
 

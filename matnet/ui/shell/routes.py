@@ -60,7 +60,7 @@ async def _frames(request: Request) -> Response:
         asked = requests.Request.model_validate_json(body)
         visitor.session.note_request(asked)
         reply = await run_in_threadpool(_answer, visitor.session, asked)
-    except (ValidationError, UserError):
+    except ValidationError, UserError:
         return Response(status_code=400)
     return Response(reply, media_type=_BYTES)
 

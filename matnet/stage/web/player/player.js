@@ -187,7 +187,7 @@ export class Player extends EventTarget {
    */
   async #ask(first, wanted) {
     const { revision } = this;
-    for (let action = first; ; ) {
+    for (let action = first; ;) {
       const reply = await this.#send(action).catch(() => null);
       // A reply with a newer revision means that the run was replaced before the request came.
       const missed = !reply || (reply.revision !== revision && !reply.frames.length);
