@@ -119,7 +119,7 @@ def rare_class_found(part: Part) -> str | None:
     if not judged[rare]:
         return f"No {name} row is of {label}."
     found = np.count_nonzero(part.predicted[rows.actual == rare] == rare)
-    return f"Found {found:,} of {wording.counted(judged[rare], f'{name} row')} of {label}."
+    return f"Found {found:,} of {wording.counted(int(judged[rare]), f'{name} row')} of {label}."
 
 
 def measure(schema: Schema) -> Measure:
@@ -141,7 +141,8 @@ def loss_of_guessing(network: Network, dataset: Dataset) -> float:
     """The loss of answering every row with the mean target."""
     targets = dataset.train.targets
     if network.loss.fused:
-        shares = targets.mean(axis=0)
+        shares: Array = targets.mean(axis=0)
         shares = np.append(shares, 1 - shares) if network.activations[-1] is SIGMOID else shares
-        return float(-np.sum(shares[shares > 0] * np.log(shares[shares > 0])))
+        shares = shares[shares > 0]
+        return float(-np.sum(shares * np.log(shares)))
     return float(network.loss.factor(*targets.shape) * 0.5 * len(targets) * targets.var(0).sum())

@@ -85,7 +85,8 @@ class CategoryInput(_Saved):
     def encoded(self, places: NDArray[np.intp]) -> Array:
         """The nodes for each place among the categories. Place -1 takes the fill."""
         patterns = np.eye(len(self.categories))[:, -len(self.nodes) :]
-        return np.vstack([patterns, self.fill])[places]
+        nodes: Array = np.vstack([patterns, self.fill])
+        return nodes[places]
 
 
 Input = Annotated[NumberInput | DerivedInput | CategoryInput, Field(discriminator="kind")]

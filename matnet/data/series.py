@@ -46,7 +46,7 @@ def is_time_series(schema: Schema) -> bool:
         return False
     targets = [schema.cells[name].values[dated] for name in schema.targets]
     if schema.classes:
-        targets = [targets[0] == each for each in np.unique(targets[0])]
+        targets = [(targets[0] == each).astype(float) for each in np.unique(targets[0])]
     standardised = ((each - each.mean()) / (each.std(ddof=1) or 1) for each in targets)
     moments = moments[dated]
     means = np.array([np.bincount(moments, each) / np.bincount(moments) for each in standardised]).T

@@ -68,7 +68,7 @@ def _fill(quota: int, sizes: NDArray[np.intp]) -> Mask:
     taken, room = np.zeros(len(sizes), dtype=bool), quota
     while len(fitting := np.flatnonzero(~taken & (sizes <= room))):
         taken[fitting[sizes[fitting].cumsum() <= room]] = True
-        room = quota - sizes[taken].sum()
+        room = quota - int(sizes[taken].sum())
     if quota and not taken.any() and len(sizes) > 1:
         taken[sizes.argmin()] = True
     return taken

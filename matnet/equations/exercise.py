@@ -235,7 +235,7 @@ def _draw(random: np.random.RandomState, sizes: tuple[int, ...], biases: bool) -
     targets = random.permutation(max(sizes[-1], 2))[: sizes[-1]] == 0
     weights = [random.choice(_WEIGHTS, (to, by + 1)) for by, to in pairwise(sizes)]
     return {
-        "patterns": f"{_spaced(inputs)} -> {_spaced(targets)}",
+        "patterns": f"{_spaced(inputs)} -> {_spaced(targets.astype(float))}",
         "weights": [(matrix if biases else matrix[:, :-1]).tolist() for matrix in weights],
         "learning_rate": float(random.choice(_RATES)),
     }

@@ -65,7 +65,7 @@ class Bounds(NamedTuple):
 
     def otherwise(self, other: Bounds) -> Bounds:
         """These bounds, and the other's where these are unknown."""
-        return Bounds(*np.where(np.isnan(self), other, self))
+        return Bounds(*np.where(np.isnan(np.array(self)), other, self))
 
 
 def bounds(node: Expression, leaf: Callable[[Quantity], Bounds]) -> Bounds:

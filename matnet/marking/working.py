@@ -81,7 +81,7 @@ class Working:
         ends = np.array([quantity.stored.read(paper.moment).ravel()] * 2, dtype=float)
         if source := paper.source(quantity):
             known = self.known[source]
-            if np.isnan(known).any():
+            if np.isnan(np.array(known)).any():
                 known = known.otherwise(self._shortened(self.result(source)))
             ends[:, paper.cells(source.line.result)] = known
         elif self.decimals and (digits := self._printed_digits(quantity)) < IN_FULL:
