@@ -67,6 +67,7 @@ def test_the_unedited_app_works_in_a_stand_in_for_community_cloud(visit):
             expect(page).to_have_url(re.compile("file=mine.csv"))
             page.goto(f"http://cloud.localhost:{port}/?hidden=400,400")
             expect(frame.get_by_test_id("status")).to_contain_text("limit of 120,000")
+            page.close()  # Or it would ask a proxy that has gone.
 
 
 def test_the_documented_nginx_site_answers_beside_a_default_site_and_logs_no_link():
