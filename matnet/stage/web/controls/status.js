@@ -40,6 +40,8 @@ export class Status {
     this.announcedAt = null;
     /** @type {[string, string]} */
     this.usual = ["hint", OPENING];
+    /** @type {[string, string]} */
+    this.announced = this.usual;
   }
 
   /**
@@ -49,6 +51,7 @@ export class Status {
    */
   announce(tone, text, now) {
     this.announcedAt = this.player.busy && !now ? "next" : this.#moment();
+    this.announced = [tone, text];
     this.#write(tone, text);
   }
 
@@ -81,7 +84,7 @@ export class Status {
     if (progress !== null) {
       this.progress.value = progress;
       this.#write("hint", "Replaying the run up to that moment…");
-    } else if (wasSeeking) this.#write(...this.usual);
+    } else if (wasSeeking) this.#write(...(this.announcedAt ? this.announced : this.usual));
   }
 
   /**
