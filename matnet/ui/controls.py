@@ -93,4 +93,6 @@ def _fields(controls: list[Control], draft: Values, prefix: str, note: str = "")
         key = f"{prefix}-{control.name}"
         st.session_state.setdefault(key, draft[control.name])
         with texts if control.kind == "lines" else others.container(width=215):
-            draft[control.name] = _widget(control, key=key)
+            # A box that is sent only as the focus leaves it would be lost on Back.
+            sending = {"live": True} if control.kind == "text" else {}
+            draft[control.name] = _widget(control, key=key, **sending)

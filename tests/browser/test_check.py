@@ -166,13 +166,17 @@ def test_a_reload_keeps_the_notation_that_was_chosen_on_the_sheet(visitor):
     expect(page).to_have_url(re.compile("notation=standard"))
 
 
-def test_back_keeps_the_box_that_was_being_typed_in_a_dialog(visitor):
-    page, weights = visitor.open().page, box(visitor, "Starting weights")
+@pytest.mark.parametrize("label", ["Starting weights", "Learning rate"])
+def test_back_keeps_the_box_that_was_being_typed_in_a_dialog(visitor, label):
+    page, typed = (
+        visitor.open().page,
+        visitor.page.get_by_role("dialog").get_by_role("textbox", name=label),
+    )
     open_check(visitor)
     visitor.button("Type my own").click()
-    weights.fill("1 2 3")
+    typed.fill("1 2 3")
     page.wait_for_timeout(1500)  # The app takes the text at a pause in typing.
     page.go_back()
     open_check(visitor.settle())
     visitor.button("Type my own").click()
-    expect(weights).to_have_value("1 2 3")
+    expect(typed).to_have_value("1 2 3")
