@@ -57,12 +57,12 @@ def link_to(run, updates=0, **options):
     return str(offers.link(run.timeline.at(Position(updates)), View(), **options))
 
 
-@posix_only
 def test_a_notice_comes_back_after_the_progress_of_a_replay(visitor):
     visitor.open("?data=xor&epochs=100000&max_error=0&at=10000&colour=red")
     expect(visitor.page.get_by_test_id("status")).to_contain_text('Passed over "colour"')
 
 
+@posix_only
 def test_a_slow_link_shows_progress_and_then_its_run(visitor, server):
     pixels = np.random.RandomState(0).randint(2, size=(40, 784))
     table = pd.DataFrame(pixels).add_prefix("p").assign(label=list("ab") * 20)
