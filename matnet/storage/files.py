@@ -1,9 +1,9 @@
 """Write a file whole, or not at all."""
 
 import os
-import shutil
+import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 
@@ -42,16 +42,15 @@ def _draft(path: str | Path) -> Iterator[tuple[Path, Path]]:
     target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
     draft = target.parent / f".matnet-{token_hex(8)}"
     try:
-        with suppress(FileNotFoundError):
-            target.stat()  # Unlike `exists`, it tells of a name that is too long.
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        mode = _mode(target)
+        if mode is not None and not (stat.S_ISREG(mode) and os.access(target, os.W_OK)):
             raise UserError(
                 f'Cannot write "{path}": it is a folder, a device or read-only. Give another name.'
             )
         draft.touch(exist_ok=False)
         try:
-            if target.exists():
-                shutil.copymode(target, draft)
+            if mode is not None:
+                draft.chmod(stat.S_IMODE(mode))
             yield draft, target
         finally:
             draft.unlink(missing_ok=True)
@@ -60,3 +59,11 @@ def _draft(path: str | Path) -> Iterator[tuple[Path, Path]]:
             f'Cannot write "{path}": {error.strerror}. Choose a folder that exists, has room, '
             "and that you may write to."
         ) from error
+
+
+def _mode(path: Path) -> int | None:
+    """None if there is no such file. `Path.exists` would hide a name that is too long."""
+    try:
+        return path.stat().st_mode
+    except FileNotFoundError:
+        return None
