@@ -22,8 +22,8 @@ class Style:
     day_first: bool | None = None
     last_year: int = 2068
     """The latest that two digits can mean. Run files of format 1 have none, and meant this."""
-    hours: bool = False
-    """Whether its numbers are durations or times of day, in hours."""
+    hours: bool | None = False
+    """Whether its numbers are durations or times of day, in hours. None if it is not known."""
 
 
 @dataclass(frozen=True, eq=False)

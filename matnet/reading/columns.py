@@ -107,8 +107,10 @@ class ColumnReader:
                 present, self.decimal_mark, style.decimal_mark, style.unit
             )
             # "0 days" passes for a number, since 0 needs no unit.
-            if style.hours and not reading.values.any():
+            if style.hours is not False and not reading.values.any():
                 reading = max(reading, self._as_hours(present), key=_count)
+                if style.hours is None and reading.noun == "duration":
+                    _refuse_if_they_may_be_units(name, present[reading.values.notna()])
         if present.count() and not reading.values.count():
             row, example = present.dropna().index[0], "2024-01-31" if dated else f"12 {style.unit}"
             raise UserError(
@@ -239,6 +241,16 @@ def _has_no_marks(reading: Parsed, text: pd.Series) -> bool:
     """Whether there are numbers, and no NaN or infinity that is written out and needs a note."""
     finite = np.isfinite(reading.values.to_numpy())
     return bool(finite.all() or (finite.any() and (finite == (text.array != "")).all()))
+
+
+def _refuse_if_they_may_be_units(name: str, durations: pd.Series) -> None:
+    """5 m is five minutes beside 2h 30min, and by itself may be five metres."""
+    if dates.has_one_unit(durations).all():
+        raise UserError(
+            f"Column {wording.quoted(name)} has {wording.quoted(durations.iloc[0])}, and this run "
+            "file is too old to say whether training had durations there. Write plain numbers, "
+            "in hours if they are durations, or resume the run with its data and save it again."
+        )
 
 
 def _fits(reading: Parsed, present: pd.Series) -> bool:

@@ -84,6 +84,10 @@ def _described(
     return Parsed("date", values, (f"Read dates {years}{order}",), style, doubtful)
 
 
+def has_one_unit(durations: pd.Series) -> pd.Series:
+    return durations.str.fullmatch(_SPAN)
+
+
 def read_hours(text: pd.Series) -> pd.Series:
     """Times of day as hours after midnight, and NaN for any other cell."""
     clock = text.where(text.str.fullmatch(f"(?:{_TIME_OF_DAY})"))

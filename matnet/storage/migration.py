@@ -4,10 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from matnet.data import DataSettings, NumberInput, Preparation, Source
+from matnet.data import DataSettings, NumberInput, Preparation, Source, from_bytes
 from matnet.data.plain import are_patterns
+from matnet.data.preparation import Input
 from matnet.errors import UserError
 from matnet.runs.setup import Setup
+from matnet.storage.run_format import RunFile
 
 _READING = {
     "skip": (),
@@ -26,15 +28,34 @@ def added_settings(version: int, stored: Setup, source: Source) -> dict[str, Any
     return added | _from_format_1(stored.replace(**added), source) if version == 1 else added
 
 
-def completed_preparation(version: int, stored: Preparation) -> Preparation:
-    """Before format 4, any numbers without a unit may have been read from durations or times."""
-    inputs = tuple(
-        each.model_copy(update={"style": replace(each.style, hours=not each.style.unit)})
-        if isinstance(each, NumberInput)
-        else each
-        for each in stored.inputs
-    )
-    return stored.model_copy(update={"inputs": inputs}) if version < 4 else stored
+def completed_preparation(file: RunFile) -> Preparation:
+    """Before format 4, a run file did not say which numbers were durations or times of day."""
+    if file.version >= 4 or file.data.builtin:
+        return file.preparation
+    in_hours = _columns_in_hours(file)
+
+    def completed(each: Input) -> Input:
+        if not isinstance(each, NumberInput) or each.style.unit:
+            return each
+        hours = None if in_hours is None else each.name in in_hours
+        return each.model_copy(update={"style": replace(each.style, hours=hours)})
+
+    inputs = tuple(map(completed, file.preparation.inputs))
+    return file.preparation.model_copy(update={"inputs": inputs})
+
+
+def _columns_in_hours(file: RunFile) -> set[str] | None:
+    """None if the file has neither its columns' types nor its rows."""
+    if types := file.setup.types:
+        kinds = zip(file.data.columns, types, strict=False)
+        return {name for name, kind in kinds if kind == "duration"}
+    if file.rows is not None:
+        with suppress(UserError):
+            source = from_bytes(file.data.name, file.rows)
+            added = added_settings(file.version, file.setup, source)
+            styles = source.table(Setup.parse(file.setup.given() | added)).styles
+            return {name for name, style in styles.items() if style.hours}
+    return None
 
 
 def _from_format_1(stored: Setup, source: Source) -> dict[str, Any]:

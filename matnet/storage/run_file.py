@@ -125,7 +125,7 @@ def read_run(name: str, content: bytes) -> SavedRun:
     """An uploaded run file."""
     _check_size(name, len(content))
     file = RunFile.parse(name, content)
-    preparation = completed_preparation(file.version, file.preparation)
+    preparation = completed_preparation(file)
     network = make_network(file.setup, len(preparation.input_labels), len(preparation.outputs))
     lengths = [[len(row) for row in matrix] for matrix in file.weights]
     if lengths != [[columns] * rows for rows, columns in network.shapes]:

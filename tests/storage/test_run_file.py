@@ -3,6 +3,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from matnet import Run, UserError, export, limits
@@ -177,6 +178,48 @@ def test_python_does_not_write_over_the_training_file(tmp_path, write):
     assert path.read_bytes() == SOURCE.content
 
 
-def test_a_file_of_version_3_still_reads_the_durations_that_it_was_trained_on():
-    answers = open_run(STORED / "durations-3.json").predict({"wait": "2h 30min"}).answers
+def without_rows(name):
+    fields = json.loads((STORED / name).read_text())
+    del fields["rows"]
+    return read_run(name, json.dumps(fields).encode())
+
+
+def as_version_3(run, rows=False):
+    file = reopened(run, rows=rows).file
+    unsaid = file.preparation.model_dump_json().replace('"hours":true', '"hours":false')
+    older = {"version": 3, "preparation": file.preparation.model_validate_json(unsaid)}
+    return read_run("old.json", file.model_copy(update=older).text().encode())
+
+
+@pytest.mark.parametrize("cell", ["2h 30min", "150 m", "2:30:00", "2.5"])
+def test_a_file_of_version_3_still_reads_the_durations_that_it_was_trained_on(cell):
+    answers = open_run(STORED / "durations-3.json").predict({"wait": cell}).answers
     assert answers["y"].item() == pytest.approx(7.568373655188173)
+
+
+def test_an_old_file_without_its_rows_takes_only_what_must_be_durations():
+    saved = without_rows("durations-3.json")
+    answers = saved.predict(pd.DataFrame({"wait": ["150 m", "2h 30min"]})).answers
+    assert answers["y"].tolist() == pytest.approx([7.568373655188173] * 2)
+    with pytest.raises(UserError, match='"150 m", and this run file is too old to say'):
+        saved.predict({"wait": "150 m"})
+
+
+@pytest.mark.parametrize("cell", ["5 m", "1h 30min", "07:30"])
+def test_an_old_file_that_knows_its_table_refuses_durations_for_plain_numbers(cell):
+    frame = pd.DataFrame({"x": np.arange(30) / 7, "y": np.arange(30) % 4 / 3})
+    olds = [
+        (as_version_3(Run(SOURCE), rows=True), {"größe": cell, "town": "Oslo"}),
+        (as_version_3(Run(frame)), {"x": cell}),
+        (as_version_3(Run("circle")), dict.fromkeys(Run("circle").dataset.schema.inputs, cell)),
+    ]
+    for saved, row in olds:
+        with pytest.raises(UserError, match="must hold numbers"):
+            saved.predict(row)
+
+
+def test_an_old_file_of_a_frame_knows_its_durations_by_their_type():
+    waits = pd.to_timedelta(np.arange(30) * 7, "min")
+    run = Run(pd.DataFrame({"wait": waits, "y": np.arange(30) % 4 / 3}))
+    answers = as_version_3(run).predict({"wait": "30 m"}).answers
+    assert answers["y"].item() == pytest.approx(predict(run, {"wait": 0.5}).answers["y"].item())
