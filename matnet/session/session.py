@@ -18,6 +18,7 @@ from matnet.runs.typed import TYPED
 from matnet.session.answer_sheet import AnswerSheet
 from matnet.session.changing import changed_run
 from matnet.session.choices import CHOICE_NAMES, parameters, take_over
+from matnet.session.kept import Kept, StoredRun
 from matnet.session.presenting import Presentation
 from matnet.session.replies import Reply
 from matnet.session.requests import Probe, Request
@@ -30,7 +31,7 @@ from matnet.storage.run_file import SavedRun, read_run
 from matnet.storage.run_format import is_run_file
 
 TABLE = "uploaded table"
-_KEPT = TypeAdapter(tuple[str, dict[str, str]])
+_ADDRESS_AND_BACKUP = TypeAdapter(tuple[str, str])
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Session:
         """The `published` tables are listed beside the built-in sets."""
         self.stage = Stage(Run("xor", curve=True), View())
         self.stage.link_error = ""
-        self.previous: Stage | None = None
+        self.previous: Stage | StoredRun | None = None
         self._transient: Stage | None = None
         """A run that a click has just made. If it is replaced untouched, `previous` skips it."""
         self.own_data = {f"table {source.name}": source for source in published}
@@ -87,13 +88,48 @@ class Session:
 
     @property
     def kept(self) -> str:
-        """What the other pages hold, for a tab to keep."""
-        return _KEPT.dump_json((self.sheet.text, self.choices)).decode()
+        """What was typed and chosen off the stage, for a tab to keep."""
+        typed = self.own_data.get(TYPED)
+        in_use = {} if self.stage.is_placeholder else {self.run.source.digest: self.chosen}
+        return Kept(
+            sheet=self.sheet.text,
+            choices=self.choices,
+            patterns=typed.content if typed else None,
+            settings=self._last_settings | in_use,
+        ).model_dump_json()
 
-    def restore(self, kept: str) -> None:
-        with suppress(ValidationError):
-            sheet, self.choices = _KEPT.validate_json(kept)
-            self.sheet = AnswerSheet.restored(sheet)
+    def restore(self, text: str) -> None:
+        """Take back what `kept` gave."""
+        with suppress(ValidationError, UserError):
+            kept = Kept.model_validate_json(text)
+            self.sheet, self.choices = AnswerSheet.restored(kept.sheet), kept.choices
+            self._last_settings = {key: Setup.parse(x).given() for key, x in kept.settings.items()}
+            if kept.patterns:
+                self.keep(from_bytes(TYPED, kept.patterns, public=True))
+
+    @property
+    def kept_previous(self) -> str:
+        """The previous run, for a tab to keep. Empty if writing it would take a long replay."""
+        previous = self.previous
+        if isinstance(previous, StoredRun):
+            return previous.text
+        if previous is None or previous.awaits_long_replay:
+            return ""
+        return _ADDRESS_AND_BACKUP.dump_json((previous.address_bar(), previous.backup())).decode()
+
+    def restore_previous(self, text: str, source: Source | None = None) -> None:
+        """Take back what `kept_previous` gave, with its table if another has replaced that."""
+        with suppress(ValidationError, UserError):
+            address, backup = _ADDRESS_AND_BACKUP.validate_json(text)
+            link = Link(address, own=True, backup=backup)
+            self.previous = StoredRun(text, link, self._source_for(link) or source)
+
+    @property
+    def previous_source(self) -> Source | None:
+        previous = self.previous
+        if isinstance(previous, StoredRun):
+            return previous.source or self.own_source(previous.link.get("digest"))
+        return previous.run.source if previous else None
 
     def set_notation(self, notation: str) -> None:
         """Use this notation, if there is such a one."""
@@ -156,12 +192,10 @@ class Session:
         self.stage = stage
         self.keep(stage.run.source)
 
-    def keep(self, source: Source, settings: dict[str, Any] | None = None) -> None:
-        """List it among the viewer's own data, with any settings to come back to."""
-        if settings:
-            self._last_settings[source.digest] = settings
+    def keep(self, source: Source) -> None:
+        """List it among the viewer's own data."""
         if not source.builtin and source not in self.own_data.values():
-            self.own_data[TYPED if source.name == TYPED else TABLE] = source
+            self.own_data[TYPED if source.name == TYPED and source.public else TABLE] = source
 
     def last_settings_for(self, source: Source) -> dict[str, Any]:
         """The settings that the viewer last had for this data."""
@@ -177,10 +211,15 @@ class Session:
         self.stage.go_to()
 
     def bring_back(self) -> None:
-        if self.previous:
-            self.previous.view = self.stage.view
-            leaving = self.stage
-            self._switch_to(self.previous)
+        previous, leaving = self.previous, self.stage
+        if isinstance(previous, StoredRun):
+            if (source := self.previous_source) is None:
+                self.link_without_file = previous.link
+                return
+            previous = Stage(previous.link.open(source), leaving.view)
+        if previous:
+            previous.view = leaving.view
+            self._switch_to(previous)
             self.previous = None if leaving.is_placeholder else leaving
             self.notice = self._transient = self.link_without_file = None
             self.stage.go_to()
@@ -201,7 +240,7 @@ class Session:
         entered = self.last_settings_for(source)
         if source.builtin and "weights" not in entered:
             self.use(source)
-        elif self.previous and self.previous.run.source is source:
+        elif self.previous_source is source:
             self.bring_back()
         else:
             self.use(source, **entered)
@@ -238,6 +277,9 @@ class Session:
 
     def own_source(self, digest: str | None) -> Source | None:
         return next((source for source in self.own_data.values() if source.digest == digest), None)
+
+    def _source_for(self, link: Link) -> Source | None:
+        return self.own_source(link.get("digest")) or link.source()
 
     def show_placeholder(self) -> None:
         """Put the present run aside, before a link is opened."""
@@ -306,7 +348,7 @@ class Session:
 
     def open(self, link: Link, source: Source | None = None) -> None:
         view = View.of(link, self.stage.view)
-        source = source or self.own_source(link.get("digest")) or link.source()
+        source = source or self._source_for(link)
         if source is None:
             self.link_without_file, self.stage.view = link, view
             return

@@ -2,7 +2,6 @@
 
 import gc
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,6 @@ from matnet.data import wording
 from matnet.errors import UserError
 from matnet.exports import replay
 from matnet.progress import finish
-from matnet.runs.run import Run
-from matnet.runs.typed import TYPED
 from matnet.session import offers
 from matnet.session.check_controls import CHECK, open_in_simulator, printouts
 from matnet.session.controls import Control, Dialog, Item, Values
@@ -21,7 +18,6 @@ from matnet.session.requests import Request
 from matnet.session.session import Notice, Session
 from matnet.session.sheet_view import sheet_view
 from matnet.session.simulator_controls import SIMULATOR
-from matnet.session.stage import Stage
 from matnet.site.published import published
 from matnet.stage.packing import Json
 from matnet.stage.speeds import Budget
@@ -52,16 +48,19 @@ class Host:
         self,
         page: str,
         address: str,
-        runs: Sequence[tuple[str, str]] = (),
+        last: str = "",
+        backup: str = "",
+        previous: str = "",
         kept: str = "",
         notation: str = "",
     ) -> Json:
-        """`runs` are the addresses and backups that this tab kept, the one on its stage last."""
+        """The tab kept all but `page` and `address`. `last` is the address of its own run."""
         session = self.session
         session.restore(kept)
         session.set_notation(notation)
-        for own_address, backup in runs:
-            self._open(own_address, own=True, backup=backup)
+        session.restore_previous(previous)
+        if last:
+            self._open(last, own=True, backup=backup)
         if address and page == "simulator":
             self._open(address)
         elif address:
@@ -78,7 +77,7 @@ class Host:
             for title, items in _SIDEBARS.get(page, {}).items()
         }
         shown: Json = {"page": page, "sidebar": sidebar, "kept": session.kept}
-        shown["earlier"] = self._earlier_runs()
+        shown["previous"] = session.kept_previous
         shown["notation"] = session.stage.view.notation
         if page == "simulator":
             return shown | {"stage": stage_props(session)}
@@ -169,18 +168,6 @@ class Host:
 
     def backup(self) -> Json:
         return {"text": self.session.stage.backup()}
-
-    def _earlier_runs(self) -> list[tuple[str, str]]:
-        """The typed patterns and the previous run, for `open` after a reload."""
-        session = self.session
-        stages = [session.previous] if session.previous else []
-        typed = session.own_data.get(TYPED)
-        if typed and all(stage.run.source is not typed for stage in (session.stage, *stages)):
-            run = Run(typed, **session.last_settings_for(typed))
-            stages.insert(0, Stage(run, session.stage.view))
-        return [
-            (each.address_bar(), each.backup()) for each in stages if not each.awaits_long_replay
-        ]
 
     def _open(self, address: str, own: bool = False, backup: str = "") -> None:
         session = self.session

@@ -68,13 +68,13 @@ def _widget(control: Control, **arguments: Any) -> Any:
 def _form(form: Form) -> None:
     """What was typed is there again when the dialog is reopened, and stays beside a mistake."""
     shown = {control.name: control.value for control in (*form.controls, *form.more)}
-    draft = state.remembered(f"draft-{form.name}", shown, lambda: dict(shown))
     # A draft of other values has other widgets.
     prefix = f"draft-{form.name}-{hash(repr(shown))}"
-    _fields(form.controls, draft, prefix, form.note)
-    if form.more:
-        with st.expander("More"):
-            _fields(form.more, draft, prefix)
+    with state.draft(form.name, shown) as draft:
+        _fields(form.controls, draft, prefix, form.note)
+        if form.more:
+            with st.expander("More"):
+                _fields(form.more, draft, prefix)
     if st.button(form.action, type="primary"):
         try:
             form.submit(state.session(), draft)

@@ -1,7 +1,9 @@
 """The visitor behind a rerun, found or opened from their tab when they connect."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -63,6 +65,16 @@ def remembered[T](name: str, request: object, compute: Callable[[], T]) -> T:
         memory[name] = request, compute()
     found: T = memory[name][1]
     return found
+
+
+@contextmanager
+def draft(name: str, start: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """A form's values, as they were left, until its `start` changes. The tab keeps a copy."""
+    drafts, digest = visitor().drafts, sha256(repr(start).encode()).hexdigest()
+    if name not in drafts or drafts[name][0] != digest:
+        drafts[name] = digest, dict(start)
+    yield drafts[name][1]
+    components.tell_tab(f"draft-{name}", drafts=drafts)
 
 
 def is_local() -> bool:

@@ -12,27 +12,26 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
-from matnet.data import from_bytes
+from matnet.data import Source, from_bytes
 from matnet.runs.position import Position
-from matnet.runs.setup import Setup
-from matnet.runs.typed import TYPED
 from matnet.session.session import TABLE, Notice, Session
-from matnet.storage.run_file import SavedRun
 
 TOKEN_LENGTH = 32
 VISITORS: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
 """By secret token. Each lives as long as a Streamlit session that uses it."""
-OWN_DATA = {"table": TABLE, "patterns": TYPED}
-"""What a tab holds a copy of, by its route, even while other data is on the stage."""
+NEW_ROWS, RUN_FILE = "new-rows", "run-file"
+FILE_ROUTES = ("table", "previous-table", "refused-table", NEW_ROWS, RUN_FILE)
+"""A tab holds a copy of each upload that is in use, in memory only."""
+
+Draft = tuple[str, dict[str, str | None]]
+"""A digest of what a form started with, and what is in its boxes."""
 
 
-class KeptData(BaseModel):
-    """All of a visitor's table or patterns but the rows, which travel by their route."""
+class KeptFile(BaseModel):
+    """Its content travels by its route."""
 
-    digest: str
     name: str
     public: bool
-    settings: Setup
 
 
 class Tab(BaseModel):
@@ -46,7 +45,9 @@ class Tab(BaseModel):
     position: Position | None = None
     """What the stage showed last, which may be ahead of its last request."""
     kept: str = ""
-    own_data: dict[str, KeptData] = {}
+    drafts: dict[str, Draft] = {}
+    files: dict[str, KeptFile] = {}
+    refused_settings: dict[str, Any] = {}
     notation: str = ""
     public_url: str = ""
     """These two are remembered by the browser, from one visit to the next."""
@@ -62,13 +63,14 @@ class Visitor:
         self.pending: list[Callable[[Session], object]] = []
         """What widgets have asked for, until the page has done it."""
         self.memory: dict[str, tuple[object, Any]] = {}
-        """Results and drafts, each with the request that it answers."""
+        """Results, each with the request that it answers."""
+        self.drafts: dict[str, Draft] = {}
+        self.uploads: dict[str, Source] = {}
+        """The NEW_ROWS to predict, and a RUN_FILE that waits for its data."""
         self.handed_over: dict[str, bytes] = {}
-        """By route, the backup and the rows that a tab has sent for a new session."""
+        """By route, the runs and the files that a tab has sent for a new session."""
         self.page_lock = Lock()
         """Streamlit starts a rerun while the run that it replaces is still ending."""
-        self.run_without_rows: SavedRun | None = None
-        """A run file that can predict, and waits for its data to open on the stage."""
         self.has_cookies = True
         self.public_url = ""
         self.token = token_hex(TOKEN_LENGTH // 2)
@@ -79,19 +81,30 @@ class Visitor:
             self.pending.clear()
             self.session.notice = Notice("hint", "Stopped reading. The run is as it was.")
 
-
-def data_to_keep(session: Session) -> dict[str, dict[str, Any]]:
-    """What the tab will send back as its `own_data`."""
-    return {
-        route: {
-            "digest": source.digest,
-            "name": source.name,
-            "public": source.public,
-            "settings": session.last_settings_for(source),
+    @property
+    def files(self) -> dict[str, Source]:
+        """The uploads that are in use, by their route."""
+        session, previous = self.session, self.session.previous_source
+        is_apart = previous and not previous.builtin and previous not in session.own_data.values()
+        tables = {
+            "table": session.own_data.get(TABLE),
+            "previous-table": previous if is_apart else None,
+            "refused-table": session.refused[0] if session.refused else None,
         }
-        for route, kind in OWN_DATA.items()
-        if (source := session.own_data.get(kind))
-    }
+        return {route: table for route, table in tables.items() if table} | self.uploads
+
+    def to_keep(self) -> dict[str, Any]:
+        """For tab.js, which fetches the files and the previous run when they have changed."""
+        session = self.session
+        return {
+            "kept": session.kept,
+            "previous": session.previous.revision if session.previous else 0,
+            "files": {
+                route: {"digest": file.digest, "name": file.name, "public": file.public}
+                for route, file in self.files.items()
+            },
+            "refused_settings": session.refused[1] if session.refused else {},
+        }
 
 
 def arrive(tab: Tab, fresh: Visitor) -> Visitor:
@@ -105,16 +118,30 @@ def arrive(tab: Tab, fresh: Visitor) -> Visitor:
     if visitor is fresh:
         session.restore(tab.kept)
         session.set_notation(tab.notation)
-        visitor.public_url = tab.public_url
-
-    def open_link(session: Session) -> None:
-        for route, data in tab.own_data.items():
-            if rows := visitor.handed_over.get(route):
-                session.keep(from_bytes(data.name, rows, data.public), data.settings.given())
-        backup = visitor.handed_over.get("backup", b"").decode(errors="replace")
-        session.open_address(tab.address, tab.own, backup)
-        visitor.handed_over.clear()
+        visitor.public_url, visitor.drafts = tab.public_url, tab.drafts
 
     session.show_placeholder()
-    visitor.pending = [open_link]
+    visitor.pending = [lambda _: _open(tab, visitor)]
     return visitor
+
+
+def _open(tab: Tab, visitor: Visitor) -> None:
+    """Take back what the tab has handed over, and open its address."""
+    session, handed_over = visitor.session, visitor.handed_over
+    files = {
+        # A run file has a limit of its own, which its reader checks.
+        route: (Source if route == RUN_FILE else from_bytes)(file.name, content, file.public)
+        for route, file in tab.files.items()
+        if (content := handed_over.get(route))
+    }
+    previous, backup = (
+        handed_over.get(route, b"").decode(errors="replace") for route in ("previous", "backup")
+    )
+    visitor.uploads |= {route: files[route] for route in (NEW_ROWS, RUN_FILE) if route in files}
+    if table := files.get("table"):
+        session.keep(table)
+    session.restore_previous(previous, files.get("previous-table"))
+    session.open_address(tab.address, tab.own, backup)
+    if table := files.get("refused-table"):
+        session.refused = table, tab.refused_settings
+    handed_over.clear()

@@ -18,6 +18,10 @@ FILE = {"name": "mine.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
 STORED = """async () => JSON.stringify(
   [{ ...sessionStorage }, { ...localStorage }, await indexedDB.databases(), await caches.keys()]
 )"""
+HOLDS = """([route, text]) => {
+  document.dispatchEvent(new Event("visibilitychange"));
+  return sessionStorage.getItem(`matnet-${route}`).includes(text);
+}"""
 
 
 class Classroom:
@@ -149,6 +153,66 @@ def test_a_table_and_typed_patterns_off_the_stage_survive_with_their_settings(pu
     for name, loss in (("typed patterns", typed_loss), ("mine.csv", table_loss)):
         pupil.choose("Data", name)
         expect(pupil.stage).to_have_attribute("data-loss", loss)
+
+
+def test_the_previous_run_a_draft_and_rows_to_predict_survive_a_restart(pupil, classroom):
+    page = pupil.open("?data=iris&at=9").page
+    before = shown(pupil)
+    page.locator("input[type=file]").set_input_files(FILE)
+    expect(pupil.stage).to_have_attribute("data-rows", "24")
+    patterns = page.get_by_role("textbox", name="Patterns", exact=True)
+    pupil.button("Type an exercise").click()
+    patterns.fill("0.25 7 -> 1")
+    page.keyboard.press("Escape")
+    expect(patterns).to_be_hidden()
+    pupil.go("Results")
+    page.get_by_role("tab", name="Predict").click()
+    page.get_by_role("textbox", name="width").fill("3.5")
+    pupil.button("Predict this row").click()
+    expect(page.get_by_text("Predicted kind")).to_be_visible()
+    rows = b"width,height,town\n29.5,1,Secretville\n"
+    with page.expect_response("**/stage/new-rows") as reply:
+        page.locator("input[type=file]").set_input_files(FILE | {"name": "new.csv", "buffer": rows})
+    reply.value.finished()
+    page.wait_for_function(HOLDS, arg=["previous", "data=iris"])
+
+    with page.expect_response(lambda reply: reply.request.method == "PUT", timeout=60_000):
+        classroom.server.stop()
+        classroom.start_again()
+    page.wait_for_timeout(1500)
+    page.get_by_role("tab", name="Loss").click()
+    expect(page).to_have_url(re.compile("results=loss"))
+    page.get_by_role("tab", name="Predict").click()
+    expect(page.get_by_text("Predictions for new.csv")).to_be_visible()
+    expect(page.get_by_role("textbox", name="width")).to_have_value("3.5")
+    assert not re.search("Secretville|29\\.5", page.evaluate(STORED))
+
+    # What was typed or trained also outlasts a restart and a reload together.
+    classroom.server.stop()
+    page.goto("about:blank")
+    classroom.start_again()
+    page.go_back()
+    expect(page.get_by_role("heading", name="This run needs its file")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(FILE)
+    expect(page.get_by_role("textbox", name="width")).to_have_value("3.5")
+    pupil.go("Simulator")
+    pupil.button("Type an exercise").click()
+    expect(patterns).to_have_value("0.25 7 -> 1")
+    page.keyboard.press("Escape")
+    pupil.button("Bring back the previous run").click()
+    expect(pupil.stage).to_have_attribute("data-rows", "120")
+    assert shown(pupil) == before
+
+
+def test_a_link_that_is_opened_after_a_restart_leaves_the_tabs_run_to_bring_back(pupil, classroom):
+    pupil.open("?data=iris").press("Next epoch", 3)
+    before = shown(pupil)
+    classroom.server.stop()
+    pupil.page.goto("about:blank")
+    classroom.start_again()
+    pupil.open("?data=circle").button("Bring back the previous run").click()
+    expect(pupil.stage).to_have_attribute("data-rows", "120")
+    assert shown(pupil) == before
 
 
 def test_the_first_click_on_a_page_after_a_restart_counts(pupil, classroom):

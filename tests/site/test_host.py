@@ -10,5 +10,5 @@ def test_a_long_link_that_is_left_at_once_is_not_replayed(tmp_path):
     assert run.position.update == 10000 * run.per_epoch
     host.page("check")
     host.page("simulator")
-    assert host.set("data", "iris")["earlier"] == []
+    assert host.set("data", "iris")["previous"] == ""
     assert host.session.previous.awaits_long_replay

@@ -6,14 +6,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from matnet.data import CategoryInput, NumberInput, Source, from_bytes, wording
+from matnet.data import CategoryInput, NumberInput, from_bytes, wording
 from matnet.data.preparation import Input
 from matnet.errors import UserError
 from matnet.exports.spreadsheet import spreadsheet_csv
 from matnet.runs.model import Model
 from matnet.session.session import Session
-from matnet.ui import progress, tables
+from matnet.ui import progress, state, tables
 from matnet.ui.state import remembered
+from matnet.ui.visitor import NEW_ROWS
 from matnet.ui.widgets import plain, uploader
 
 _MOST_BOXES = 18
@@ -33,24 +34,24 @@ def show(model: Model, moment: object) -> None:
 def _typed_row(model: Model, _moment: object) -> None:
     described = {each.name: each for each in model.preparation.inputs}
     names = model.preparation.columns
-    entered: dict[str, Any] = remembered("typed-row", names, dict)
-    with st.form("typed-row", border=False):
+    blank = dict.fromkeys(names)
+    with state.draft("typed-row", blank) as entered, st.form("typed-row", border=False):
         if len(names) <= _MOST_BOXES:
             row = {}
             for index, name in enumerate(names):
                 if index % _BOXES_IN_A_ROW == 0:
                     places = st.columns(_BOXES_IN_A_ROW)
                 with places[index % _BOXES_IN_A_ROW]:
-                    row[name] = _box(name, described.get(name), entered.get(name))
+                    row[name] = _box(name, described.get(name), entered[name])
         else:
-            cells = pd.DataFrame({"Column": names, "Value": [entered.get(n, "") for n in names]})
+            cells = pd.DataFrame({"Column": names, "Value": [entered[n] or "" for n in names]})
             typed = st.data_editor(
                 cells, hide_index=True, disabled=["Column"], height=280, key=f"typed-{hash(names)}"
             )
-            row = dict(zip(names, typed["Value"], strict=True))
+            row = dict(zip(names, typed["Value"].fillna(""), strict=True))
         if st.form_submit_button("Predict this row", type="primary"):
-            entered |= row
-    if not entered:
+            entered |= {name: value or "" for name, value in row.items()}
+    if entered == blank:
         return
     prediction = model.predict(entered)
     for target, answer in prediction.answers.iloc[0].items():
@@ -85,16 +86,22 @@ def _box(name: str, each: Input | None, entered: str | None) -> Any:
 def _file(model: Model, moment: object) -> None:
     about = "Its columns match by name, in any order."
     # The uploader forgets its file when another tab is opened.
-    files: list[Source] = remembered("new-rows", model.preparation.columns, list)
+    uploads = state.visitor().uploads
 
     def keep(_: Session, name: str, content: bytes) -> None:
-        files[:] = [from_bytes(name, content)]
+        uploads[NEW_ROWS] = from_bytes(name, content)
+        chosen["digest"] = uploads[NEW_ROWS].digest
 
-    uploader("Or predict every row of a file", "new-rows", keep, about)
-    if not files:
+    def forget() -> None:
+        uploads.pop(NEW_ROWS, None)
+
+    # A file that was chosen for other columns is not used.
+    with state.draft(NEW_ROWS, {"columns": repr(model.preparation.columns)}) as chosen:
+        uploader("Or predict every row of a file", NEW_ROWS, keep, about)
+    file = uploads.get(NEW_ROWS)
+    if not file or file.digest != chosen.get("digest"):
         return
-    (file,) = files
-    with progress.bar("new-rows", stop=files.clear):
+    with progress.bar(NEW_ROWS, stop=forget):
         prediction = remembered("prediction", (moment, file), lambda: model.predict(file))
     st.caption(plain(f"Predictions for {file.name}"))
     table = prediction.table

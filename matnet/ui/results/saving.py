@@ -6,14 +6,15 @@ from pathlib import Path
 import streamlit as st
 
 from matnet.analysis.evaluation import Evaluation
-from matnet.data import from_bytes
+from matnet.data import Source, from_bytes
 from matnet.errors import UserError
 from matnet.exports.script import numpy_script
 from matnet.exports.weights import weights_csv
 from matnet.session.session import Session
-from matnet.storage.run_file import read_run, run_text
+from matnet.storage.run_file import SavedRun, read_run, run_text
 from matnet.ui import state
 from matnet.ui.results import predicting
+from matnet.ui.visitor import RUN_FILE
 from matnet.ui.widgets import plain, uploader
 
 
@@ -62,8 +63,8 @@ def save(evaluation: Evaluation) -> None:
 def open_one() -> None:
     first, second = st.columns(2, gap="large")
     with first:
-        uploader("A run file", "run-file", _read)
-    saved = state.visitor().run_without_rows
+        uploader("A run file", RUN_FILE, _read)
+    saved = _run_without_rows()
     if saved is None or state.session().own_source(saved.file.data.digest):
         return
     with second:
@@ -74,16 +75,23 @@ def open_one() -> None:
     predicting.show(saved, saved.file.checksum)
 
 
+def _run_without_rows() -> SavedRun | None:
+    if not (file := state.visitor().uploads.get(RUN_FILE)):
+        return None
+    return state.remembered(RUN_FILE, file, lambda: read_run(file.name, file.content or b""))
+
+
 def _read(session: Session, name: str, content: bytes) -> None:
-    state.visitor().run_without_rows = None
+    uploads = state.visitor().uploads
+    uploads.pop(RUN_FILE, None)
     saved = read_run(name, content)
     source = session.own_source(saved.file.data.digest)
     if source or not saved.needs_data:
         session.show_saved(saved, source)
     else:
-        state.visitor().run_without_rows = saved
+        uploads[RUN_FILE] = Source(name, content)
 
 
 def _read_data(session: Session, name: str, content: bytes) -> None:
-    if saved := state.visitor().run_without_rows:
+    if saved := _run_without_rows():
         session.show_saved(saved, from_bytes(name, content))

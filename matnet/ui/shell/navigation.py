@@ -12,7 +12,7 @@ from matnet.session.session import Session
 from matnet.session.stage import Stage
 from matnet.storage.link import Link
 from matnet.ui import components, controls, progress, state, widgets
-from matnet.ui.visitor import Tab, data_to_keep
+from matnet.ui.visitor import Tab
 
 _PAGES = {
     "simulator": "Simulator",
@@ -58,7 +58,7 @@ def show_page() -> None:
 
 
 def _run(page: st.Page, session: Session) -> None:
-    components.tell_tab("kept", kept=session.kept, own_data=data_to_keep(session))
+    components.tell_tab("kept", **state.visitor().to_keep())
     if session.link_without_file:
         _ask_for_the_file(session, session.link_without_file)
     elif not page.url_path:

@@ -19,7 +19,7 @@ from matnet.session import requests
 from matnet.session.session import Session
 from matnet.stage import assets
 from matnet.ui.shell.turns import Turns
-from matnet.ui.visitor import OWN_DATA, TOKEN_LENGTH, VISITORS, Visitor
+from matnet.ui.visitor import FILE_ROUTES, TOKEN_LENGTH, VISITORS, Visitor
 
 _TURNS = Turns()
 _BYTES = "application/octet-stream"
@@ -66,7 +66,7 @@ async def _frames(request: Request) -> Response:
 
 
 def _kept_by_the_tab(
-    name: str, content: Callable[[Session], str | bytes | None]
+    name: str, content: Callable[[Visitor], str | bytes | None]
 ) -> Callable[[Request], Awaitable[Response]]:
     """POST gives the tab its copy, and PUT takes that back for a new session."""
 
@@ -74,7 +74,7 @@ def _kept_by_the_tab(
         visitor, body = await _read(request, limits.in_force.run_file_bytes)
         if request.method == "PUT":
             visitor.handed_over[name] = body
-        elif kept := await run_in_threadpool(content, visitor.session):
+        elif (kept := await run_in_threadpool(content, visitor)) is not None:
             return Response(kept, media_type=_BYTES)
         return Response(status_code=204)
 
@@ -86,17 +86,19 @@ async def _simulator(request: Request) -> Response:
     return RedirectResponse(f"./?{request.url.query}")
 
 
-def _backup(session: Session) -> str | None:
-    return None if session.stage.is_placeholder else session.stage.backup()
+def _backup(visitor: Visitor) -> str | None:
+    stage = visitor.session.stage
+    return None if stage.is_placeholder else stage.backup()
 
 
-def _rows(kind: str, session: Session) -> bytes | None:
-    return source.content if (source := session.own_data.get(kind)) else None
+def _file(route: str, visitor: Visitor) -> bytes | None:
+    return file.content if (file := visitor.files.get(route)) else None
 
 
-_KEPT: dict[str, Callable[[Session], str | bytes | None]] = {
+_KEPT: dict[str, Callable[[Visitor], str | bytes | None]] = {
     "backup": _backup,
-    **{route: partial(_rows, kind) for route, kind in OWN_DATA.items()},
+    "previous": lambda visitor: visitor.session.kept_previous,
+    **{route: partial(_file, route) for route in FILE_ROUTES},
 }
 
 # `base` is the path that a reverse proxy serves the app under, if any.

@@ -80,7 +80,7 @@ const pageInBar = () =>
 /** @param {Record<string, any>} shown What site/host.py's `page` gives. */
 function show(shown) {
   const { page } = shown;
-  [tab.kept, tab.earlier] = [shown.kept, shown.earlier];
+  [tab.kept, tab.previous] = [shown.kept, shown.previous];
   if (shown.last) keepRun(shown.last);
   turnTo(page);
   if (page === "lessons") return showLessons();
@@ -129,7 +129,7 @@ async function showFirstPicture(/** @type {string} */ address) {
   if ("live" in document.body.dataset || (recall("notation") || view.notation) !== view.notation)
     return;
   firstPicture = fromBase64(made.reply).buffer;
-  show({ ...made.page, kept: tab.kept, earlier: tab.earlier });
+  show({ ...made.page, kept: tab.kept, previous: tab.previous });
 }
 
 for (const link of links) {
@@ -150,8 +150,8 @@ find("aside > details").toggleAttribute("open", matchMedia("(width >= 800px)").m
 
 const page = pageInBar();
 const address = isReturning ? "" : currentAddress();
-const { earlier, last, backup, kept } = tab;
-const held = { runs: last ? [...earlier, [last, backup]] : [], kept, notation: recall("notation") };
+const { last, backup, previous, kept } = tab;
+const held = { last, backup, previous, kept, notation: recall("notation") };
 const opened = call("open", { page, address, ...held });
 turnTo(page);
 if (page === "lessons") showLessons();

@@ -10,7 +10,7 @@ const BACKUP_WAIT = 1500;
 /**
  * @typedef {object} Tab
  * @property {string} last The run's address.
- * @property {[address: string, backup: string][]} earlier The runs that it can come back to.
+ * @property {string} previous The run that it can bring back.
  * @property {string} kept
  * @property {string} backup
  * @property {Record<string, {described: string, values: Record<string, unknown>}>} drafts By dialog.
@@ -19,7 +19,7 @@ const BACKUP_WAIT = 1500;
 
 /** @type {Tab} */
 export const tab = {
-  ...{ last: "", earlier: [], kept: "", backup: "", drafts: {} },
+  ...{ last: "", previous: "", kept: "", backup: "", drafts: {} },
   ...withStorage(() => JSON.parse(sessionStorage.getItem(KEY) ?? "")),
 };
 
@@ -44,7 +44,7 @@ export function keepRun(address) {
 function store() {
   const bar = location.pathname + currentAddress();
   // The most that fits stays.
-  for (const without of [{ backup: "", earlier: [] }, { earlier: [] }, {}]) {
+  for (const without of [{ backup: "", previous: "" }, { previous: "" }, {}]) {
     withStorage(() => sessionStorage.setItem(KEY, JSON.stringify({ ...tab, bar, ...without })));
   }
 }

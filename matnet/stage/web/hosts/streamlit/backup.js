@@ -1,6 +1,6 @@
 /**
- * Copies of the run and the user's data, from which a restarted server goes on.
- * Rows are only ever held in this page's memory, so they go when the tab does.
+ * Copies of the runs and the user's files, from which a restarted server goes on.
+ * Files are only ever held in this page's memory, so they go when the tab does.
  */
 
 const LEAST_WAIT = 1000;
@@ -18,49 +18,61 @@ export function send(route, token, content = "", method = "POST") {
 }
 
 export class Backup {
-  /** @param {string} text The run's settings, weights and loss curve, as Python wrote them. */
-  constructor(text) {
-    this.text = text;
+  /** @param {Record<string, string>} runs The stage's and the previous one, by route. */
+  constructor(runs) {
+    this.runs = runs;
     this.token = "";
   }
 
-  /** @type {Record<string, {digest: string, rows: Promise<ArrayBuffer | null>}>} By route. */
-  #data = {};
-  #stale = false;
+  /** @type {Record<string, {digest: string, content: Promise<ArrayBuffer | null>}>} By route. */
+  #files = {};
+  /** @type {Set<string>} */
+  #stale = new Set();
   #working = false;
 
-  /** The run has moved or changed. */
-  async refresh() {
-    this.#stale = true;
+  /** @param {string} route Its run has moved or changed. */
+  async refresh(route) {
+    this.#stale.add(route);
     if (this.#working) return;
     this.#working = true;
     let took = 0;
-    do {
+    while (this.#stale.size) {
       // The wait comes first, so that no backup competes with the click that called for it.
       await new Promise((wake) => setTimeout(wake, Math.max(LEAST_WAIT, WAIT_FACTOR * took)));
-      this.#stale = false;
       const began = performance.now();
-      const content = await this.#fetch("backup");
-      if (content) this.text = new TextDecoder().decode(content);
+      const fetches = [...this.#stale].map(async (stale) => {
+        const content = await this.#fetch(stale);
+        if (content) this.runs[stale] = new TextDecoder().decode(content);
+      });
+      this.#stale.clear();
+      await Promise.all(fetches);
       took = performance.now() - began;
-    } while (this.#stale);
+    }
     this.#working = false;
   }
 
-  /** @type {(route: string, digest: string) => Promise<void>} Fetch rows that it lacks. */
-  async keepRows(route, digest) {
-    if (this.#data[route]?.digest === digest) return;
-    const kept = { digest, rows: this.#fetch(route) };
-    this.#data[route] = kept;
-    if (!(await kept.rows)) kept.digest = "";
+  /** @param {Record<string, {digest: string}>} files Fetch those that it lacks, and drop the rest. */
+  keepFiles(files) {
+    const held = this.#files;
+    this.#files = {};
+    for (const [route, { digest }] of Object.entries(files)) {
+      const same = Object.values(held).find((file) => file.digest === digest);
+      const file = same ?? { digest, content: this.#fetch(route) };
+      this.#files[route] = file;
+      file.content.then((content) => {
+        if (!content) file.digest = "";
+      });
+    }
   }
 
   /** Give it all to a new session. If that fails, it opens what the address holds. */
   handOver() {
     /** @type {(route: string, content: string | ArrayBuffer | null) => unknown} */
     const put = (route, content) => content && send(route, this.token, content, "PUT");
-    const tables = Object.entries(this.#data).map(async ([to, { rows }]) => put(to, await rows));
-    return Promise.allSettled([put("backup", this.text), ...tables]);
+    return Promise.allSettled([
+      ...Object.entries(this.runs).map(([route, text]) => put(route, text)),
+      ...Object.entries(this.#files).map(async ([route, file]) => put(route, await file.content)),
+    ]);
   }
 
   /** @param {string} route */

@@ -15,7 +15,9 @@ import { Backup } from "./backup.js";
  * @property {boolean} own
  * @property {string} token
  * @property {string} kept
- * @property {Props["own_data"]} [own_data]
+ * @property {object} [drafts]
+ * @property {Props["files"]} [files]
+ * @property {object} [refused_settings]
  * @property {number} [revision]
  * @property {Position} [position]
  *
@@ -24,7 +26,10 @@ import { Backup } from "./backup.js";
  * @property {string} [token] The session's, at the top of every rerun.
  * @property {boolean} [ask] The session is new, and waits for the tab's answer.
  * @property {string} [kept] A text to keep.
- * @property {Record<string, {digest: string}>} [own_data] The user's table and patterns, by route.
+ * @property {object} [drafts] What is typed in forms.
+ * @property {Record<string, {digest: string}>} [files] The uploads that are in use, by route.
+ * @property {object} [refused_settings]
+ * @property {number} [previous] The previous run's revision.
  * @property {string} [address]
  * @property {{revision: number, position: Position}} [assumed] The moment that the page shows.
  * @property {string} [publicUrl] Where the viewer wants links to lead.
@@ -33,7 +38,9 @@ import { Backup } from "./backup.js";
 
 const RETRY = 1000;
 const TYPING_PAUSE = 300;
-const [TAB, BACKUP] = ["matnet-tab", "matnet-backup"];
+const TAB = "matnet-tab";
+/** The routes of the runs, in the order in which they get room in the storage. */
+const RUNS = ["backup", "previous"];
 
 /** @param {string} address */
 const showAddress = (address) => showInBar(address, window === parent ? undefined : tellHost);
@@ -48,18 +55,27 @@ function tellHost(address) {
   parent.postMessage({ stCommVersion: 1, type: "UPDATE_HASH", hash }, origin);
 }
 
-/** @returns {Tab} */
+/** @returns {[Tab, Backup]} */
 function load() {
   const left = withStorage(() => JSON.parse(sessionStorage.getItem(TAB) ?? "")) ?? {};
+  const [backup, previous] = RUNS.map(
+    (route) => withStorage(() => sessionStorage.getItem(`matnet-${route}`)) ?? "",
+  );
   // The bar can lag behind the run.
-  const own = Boolean(left.own) && (wasReloaded() || left.bar === currentAddress());
-  return own
-    ? left
-    : { address: currentAddress(), own, token: left.token ?? "", kept: left.kept ?? "" };
+  if (left.own && (wasReloaded() || left.bar === currentAddress())) {
+    return [left, new Backup({ backup, previous })];
+  }
+  // A link has come in place of the tab's own run, which is now the previous one.
+  const { token = "", kept = "", drafts } = left;
+  return [
+    { address: currentAddress(), own: false, token, kept, drafts },
+    new Backup({ previous: left.own ? JSON.stringify([left.address, backup]) : previous }),
+  ];
 }
 
-const tab = load();
-const backup = new Backup((tab.own && withStorage(() => sessionStorage.getItem(BACKUP))) || "");
+const [tab, backup] = load();
+/** @type {number | undefined} */
+let previousRevision;
 let online = true;
 let leaving = false;
 let retry = 0;
@@ -71,9 +87,9 @@ let trigger = () => {};
 /** @param {string} token Stored only as the page goes, so that a duplicate tab cannot share it. */
 function store(token) {
   withStorage(() => {
-    sessionStorage.removeItem(BACKUP);
+    for (const route of RUNS) sessionStorage.removeItem(`matnet-${route}`);
     sessionStorage.setItem(TAB, JSON.stringify({ ...tab, token, bar: currentAddress() }));
-    sessionStorage.setItem(BACKUP, backup.text);
+    for (const route of RUNS) sessionStorage.setItem(`matnet-${route}`, backup.runs[route] ?? "");
   });
 }
 
@@ -140,7 +156,7 @@ export const isOnline = () => online;
  */
 export function setAddress(address, shown, quietly) {
   if (leaving) return;
-  if (address !== tab.address || !backup.text) backup.refresh();
+  if (address !== tab.address || !backup.runs.backup) backup.refresh("backup");
   Object.assign(tab, { address, own: true, revision: undefined, position: undefined }, shown);
   if (!quietly) showAddress(address);
 }
@@ -151,18 +167,24 @@ const isBehindTheStage = (assumed) =>
   assumed.revision === tab.revision &&
   (assumed.position.update !== tab.position?.update || assumed.position.step !== tab.position.step);
 
+/** @param {Props} props */
+function keep({ kept, drafts, files, refused_settings, previous }) {
+  if (drafts) tab.drafts = drafts;
+  if (!files) return;
+  Object.assign(tab, { kept, files, refused_settings });
+  backup.keepFiles(files);
+  if (previous !== previousRevision) backup.refresh("previous");
+  previousRevision = previous;
+}
+
 /**
  * @param {object} component
  * @param {Props} component.data
  * @param {(name: string, value: unknown) => void} component.setTriggerValue
  */
 export async function render({ data, setTriggerValue }) {
-  if (data.kept) tab.kept = data.kept;
+  keep(data);
   if (data.publicUrl !== undefined) remember("public-url", data.publicUrl);
-  tab.own_data = data.own_data ?? tab.own_data;
-  for (const [route, { digest }] of Object.entries(data.own_data ?? {})) {
-    backup.keepRows(route, digest);
-  }
   if (isBehindTheStage(data.assumed)) {
     setTriggerValue("tab", { ...tab });
     tab.revision = undefined; // It is told once.
@@ -178,8 +200,8 @@ export async function render({ data, setTriggerValue }) {
     showAddress(tab.address);
   } else if (asked !== data.token) {
     clearInterval(retry);
-    asked = data.token;
-    if (tab.own) await backup.handOver();
+    [asked, previousRevision] = [data.token, undefined];
+    await backup.handOver();
     const remembered = { notation: recall("notation"), public_url: recall("public-url") };
     repeatUntilAnswered(() => trigger("tab", { ...tab, ...remembered, cookies: hasCookies() }));
   }
