@@ -155,11 +155,11 @@ def documented_site(port: int, replicas: Sequence[int]) -> str:
 
 
 @contextmanager
-def chromium(shell: bool = False) -> Iterator[Browser]:
+def chromium(*flags: str, shell: bool = False) -> Iterator[Browser]:
     """The headless `shell` has no tabs or toolbar, whose drawing doubles the cost of a visitor."""
     with sync_playwright() as playwright:
         path = (shell and shutil.which("chromium-headless-shell")) or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *flags])
         yield browser
         browser.close()
 

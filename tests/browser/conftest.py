@@ -1,5 +1,6 @@
 import re
 import subprocess
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -66,19 +67,50 @@ def either_host(request):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium(shell=True) as running:
+    with chromium("--process-per-site", shell=True) as running:
         yield running
 
 
+class WarmProfile:
+    """A profile whose process has compiled Streamlit, which is a third of a new visitor's cost."""
+
+    def __init__(self, browser):
+        self.context = browser.new_context()
+        # A site's tabs share one process, which lives as long as this blank one.
+        self._blank = self.context.new_page()
+        with self._blank.route("**/*", lambda route: route.fulfill(body="")):
+            self._blank.goto("http://127.0.0.1/")
+        self._devtools = self.context.new_cdp_session(self._blank)
+
+    def forget(self, origins):
+        for page in self.context.pages[1:]:
+            page.close()
+        self.context.clear_cookies()
+        for origin in origins:
+            storage = {"origin": origin, "storageTypes": "all"}
+            self._devtools.send("Storage.clearDataForOrigin", storage)
+
+
+@pytest.fixture(scope="session")
+def warm(browser):
+    return WarmProfile(browser)
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, warm, server):
     """Makes visitors. A console error, a traceback or a request to another host fails the test."""
-    contexts, problems = [], []
+    contexts, origins, problems = [], set(), []
 
     def visit(url=server.url, size=(1440, 900), tolerate=None, **options):
-        context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
-        contexts.append(context)
-        page = context.new_page()
+        viewport = {"width": size[0], "height": size[1]}
+        # A static site's tests are also about what a first visit downloads.
+        if options or warm.context in contexts or urlsplit(url).path:
+            page = browser.new_context(viewport=viewport, **options).new_page()
+        else:
+            page = warm.context.new_page()
+            page.set_viewport_size(viewport)
+            origins.update((url, server.url))
+        contexts.append(page.context)
 
         def on_console(message):
             is_expected = PROBE.search(message.location["url"]) or (tolerate and tolerate(message))
@@ -97,7 +129,10 @@ def visit(browser, server):
     yield visit
     for context in contexts:
         problems += ["traceback" for p in context.pages if p.get_by_test_id("stException").count()]
-        context.close()
+        if context is warm.context:
+            warm.forget(origins)
+        else:
+            context.close()
     assert not problems
 
 
