@@ -9,9 +9,10 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/.run
 	$(BIN)/matnet serve
 
+# Two workers fill two cores, so BLAS threads would only spin.
 test: .venv/.dev node_modules/.done browser
 	node --test tests/web/*.test.js
-	$(BIN)/pytest -n 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 test-install: .venv/.dev browser
 	$(BIN)/pytest -m install

@@ -10,6 +10,14 @@ from benchmarks.driving import MATNET, Server, Site, Visitor, chromium
 LOCAL = re.compile(r"http://(127\.0\.0\.1|(\w+\.)?localhost):")
 PROBE = re.compile(r"/(data|results|experiments|lessons|check)/_stcore/")
 """On a deep link, Streamlit first looks for its server under the page's path."""
+FLAGS = (
+    # A request to any other host fails, so only failures need be watched.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *localhost",
+    "--no-proxy-server",
+    "--process-per-site",
+    # A test's page is gone before optimised code has paid for itself.
+    "--js-flags=--no-flush-bytecode --no-maglev --no-turbofan",
+)
 
 expect.set_options(timeout=20_000)
 
@@ -67,7 +75,7 @@ def either_host(request):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium("--process-per-site", shell=True) as running:
+    with chromium(*FLAGS, shell=True) as running:
         yield running
 
 
@@ -117,13 +125,13 @@ def visit(browser, warm, server):
             if message.type == "error" and not is_expected:
                 problems.append(f"{message.text} {message.location['url']}")
 
-        def on_request(request):
+        def on_failure(request):
             if request.url.startswith("http") and not LOCAL.match(request.url):
                 problems.append(request.url)
 
         page.on("console", on_console)
         page.on("pageerror", lambda error: problems.append(error.stack))
-        page.on("request", on_request)
+        page.on("requestfailed", on_failure)
         return Visitor(page, url)
 
     yield visit
