@@ -1,6 +1,7 @@
 """From the opening page, as a new user would. Every click is counted."""
 
 import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -140,3 +141,23 @@ def test_a_run_among_close_ones_is_picked_by_pointing_or_from_the_list(student):
     student.page.get_by_test_id("stTable").scroll_into_view_if_needed()
     student.visitor.choose("from this list", "Hidden nodes 4, seed 17:")
     student.sees("Hidden nodes 4, seed 17, where it stopped")
+
+
+def test_a_finger_scrolls_past_a_chart_and_opens_a_run_with_one_tap(visit):
+    visitor = visit(size=(390, 844), has_touch=True, is_mobile=True)
+    page = visitor.page
+    page.goto(f"{visitor.url}/experiments?seeds=3")
+    chart = page.locator(".js-plotly-plot").nth(1)
+    expect(chart.locator(".point")).to_have_count(9)
+    chart.scroll_into_view_if_needed()
+    top = chart.bounding_box()["y"]
+    touch = partial(page.context.new_cdp_session(page).send, "Input.dispatchTouchEvent")
+    for kind, below in (("touchStart", 100), ("touchMove", 150), ("touchMove", 220)):
+        touch({"type": kind, "touchPoints": [{"x": 200, "y": top + below}]})
+    page.wait_for_function(
+        f"e => e.getBoundingClientRect().y > {top + 50}", arg=chart.element_handle()
+    )
+    page.wait_for_timeout(200)  # A finger that rests before it lifts does not fling the page.
+    touch({"type": "touchEnd", "touchPoints": []})
+    chart.locator(".point").nth(1).tap(force=True)
+    expect(page.get_by_test_id("status")).to_contain_text("Learning rate 0.3, seed 1")

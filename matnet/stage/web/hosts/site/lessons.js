@@ -1,6 +1,7 @@
 /** The Lessons page. Its runs were trained and drawn when the site was built. */
 
 import { button, el } from "../../drawing/dom.js";
+import "../touch.js";
 import { fail } from "./python.js";
 
 /**

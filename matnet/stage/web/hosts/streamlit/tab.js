@@ -6,6 +6,7 @@
 /** @import {Position} from "../../types.js" */
 import { currentAddress, showAddress as showInBar, wasReloaded } from "../address.js";
 import { recall, remember, withStorage } from "../storage.js";
+import "../touch.js";
 import { Backup } from "./backup.js";
 
 /**
