@@ -244,7 +244,7 @@ def _has_no_marks(reading: Parsed, text: pd.Series) -> bool:
 
 
 def _refuse_if_they_may_be_units(name: str, durations: pd.Series) -> None:
-    """5 m is five minutes beside 2h 30min, and by itself may be five metres."""
+    """Unless it stands beside 2h 30min, 5 m may be metres, and 90 min may be meant as 90."""
     if dates.has_one_unit(durations).all():
         raise UserError(
             f"Column {wording.quoted(name)} has {wording.quoted(durations.iloc[0])}, and this run "

@@ -6,19 +6,17 @@ from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from typing import Any, Literal
 
-from pydantic import TypeAdapter, ValidationError
-
 from matnet.data import Source, from_bytes, wording
 from matnet.equations.questions import Paper
 from matnet.errors import UserError
 from matnet.lessons.lesson import find_lesson
+from matnet.runs.position import Position
 from matnet.runs.run import Run
 from matnet.runs.setup import RATE_SETTINGS, STOP_SETTINGS, CompleteSetup, Setup, in_words
 from matnet.runs.typed import TYPED
 from matnet.session.answer_sheet import AnswerSheet
 from matnet.session.changing import changed_run
 from matnet.session.choices import CHOICE_NAMES, parameters, take_over
-from matnet.session.kept import Kept, StoredRun
 from matnet.session.presenting import Presentation
 from matnet.session.replies import Reply
 from matnet.session.requests import Probe, Request
@@ -31,7 +29,6 @@ from matnet.storage.run_file import SavedRun, read_run
 from matnet.storage.run_format import is_run_file
 
 TABLE = "uploaded table"
-_ADDRESS_AND_BACKUP = TypeAdapter(tuple[str, str])
 
 
 @dataclass(frozen=True)
@@ -42,17 +39,28 @@ class Notice:
     """Words to add where the stage's buttons are in sight."""
 
 
+@dataclass(frozen=True)
+class StoredRun:
+    """The previous run of an earlier session. It is opened only if the viewer goes back to it."""
+
+    text: str
+    """As the tab keeps it."""
+    link: Link
+    source: Source | None
+    """None if its file has yet to be uploaded again."""
+
+
 class Session:
     def __init__(self, published: Iterable[Source] = ()) -> None:
         """The `published` tables are listed beside the built-in sets."""
         self.stage = Stage(Run("xor", curve=True), View())
         self.stage.link_error = ""
         self.previous: Stage | StoredRun | None = None
-        self._transient: Stage | None = None
-        """A run that a click has just made. If it is replaced untouched, `previous` skips it."""
+        self.transient_at: tuple[Position, int] | None = None
+        """The `progress` at which the tab's own run, yet to be opened, was still skippable."""
         self.own_data = {f"table {source.name}": source for source in published}
         """The viewer's latest TABLE and TYPED patterns, kept while they look at other data."""
-        self._last_settings: dict[str, dict[str, Any]] = {}
+        self.last_settings: dict[str, dict[str, Any]] = {}
         """The settings to come back to, by their data's digest."""
         self.refused: tuple[Source, dict[str, Any]] | None = None
         """Data that gave no run with these settings, for the Data page to mend."""
@@ -85,44 +93,6 @@ class Session:
     def parameters(self, page: str) -> Parameters:
         """What a page's address says of the choices made there."""
         return parameters(page, self.choices, self.sheet, self.run)
-
-    @property
-    def kept(self) -> str:
-        """What was typed and chosen off the stage, for a tab to keep."""
-        typed = self.own_data.get(TYPED)
-        in_use = {} if self.stage.is_placeholder else {self.run.source.digest: self.chosen}
-        return Kept(
-            sheet=self.sheet.text,
-            choices=self.choices,
-            patterns=typed.content if typed else None,
-            settings=self._last_settings | in_use,
-        ).model_dump_json()
-
-    def restore(self, text: str) -> None:
-        """Take back what `kept` gave."""
-        with suppress(ValidationError, UserError):
-            kept = Kept.model_validate_json(text)
-            self.sheet, self.choices = AnswerSheet.restored(kept.sheet), kept.choices
-            self._last_settings = {key: Setup.parse(x).given() for key, x in kept.settings.items()}
-            if kept.patterns:
-                self.keep(from_bytes(TYPED, kept.patterns, public=True))
-
-    @property
-    def kept_previous(self) -> str:
-        """The previous run, for a tab to keep. Empty if writing it would take a long replay."""
-        previous = self.previous
-        if isinstance(previous, StoredRun):
-            return previous.text
-        if previous is None or previous.awaits_long_replay:
-            return ""
-        return _ADDRESS_AND_BACKUP.dump_json((previous.address_bar(), previous.backup())).decode()
-
-    def restore_previous(self, text: str, source: Source | None = None) -> None:
-        """Take back what `kept_previous` gave, with its table if another has replaced that."""
-        with suppress(ValidationError, UserError):
-            address, backup = _ADDRESS_AND_BACKUP.validate_json(text)
-            link = Link(address, own=True, backup=backup)
-            self.previous = StoredRun(text, link, self._source_for(link) or source)
 
     @property
     def previous_source(self) -> Source | None:
@@ -170,7 +140,7 @@ class Session:
                 raise
             del actions[:1]
             if actions and self.stage is not before:
-                self._transient = self.stage
+                self.stage.is_transient = True
             if self.notice and self.notice.tone == "problem":
                 problem = self.notice
         self.notice = problem or self.notice
@@ -178,15 +148,15 @@ class Session:
     def show(self, run: Run, notice: str = "") -> None:
         """Put another run on the stage. Make it with `curve=True`."""
         old = self.stage
-        if not old.is_placeholder and not (old is self._transient and old.is_untouched):
+        if not old.is_placeholder and not old.is_skippable:
             self.previous = old
         self._switch_to(Stage(run, old.view))
-        self.link_without_file = self.refused = None
+        self.link_without_file = self.refused = self.transient_at = None
         self.notice = Notice("hint", notice) if notice else None
 
     def _switch_to(self, stage: Stage) -> None:
         if not self.stage.is_placeholder:
-            self._last_settings[self.run.source.digest] = self.chosen
+            self.last_settings[self.run.source.digest] = self.chosen
         # Like the view, a lesson stays through any change of the run.
         stage.presentation = self.stage.presentation
         self.stage = stage
@@ -195,12 +165,12 @@ class Session:
     def keep(self, source: Source) -> None:
         """List it among the viewer's own data."""
         if not source.builtin and source not in self.own_data.values():
-            self.own_data[TYPED if source.name == TYPED and source.public else TABLE] = source
+            self.own_data[TYPED if source.name == TYPED else TABLE] = source
 
     def last_settings_for(self, source: Source) -> dict[str, Any]:
         """The settings that the viewer last had for this data."""
         return (
-            self.chosen if source is self.run.source else self._last_settings.get(source.digest, {})
+            self.chosen if source is self.run.source else self.last_settings.get(source.digest, {})
         )
 
     def try_row(self, index: int, tested: bool) -> None:
@@ -218,10 +188,10 @@ class Session:
                 return
             previous = Stage(previous.link.open(source), leaving.view)
         if previous:
-            previous.view = leaving.view
+            previous.view, previous.is_transient = leaving.view, False
             self._switch_to(previous)
             self.previous = None if leaving.is_placeholder else leaving
-            self.notice = self._transient = self.link_without_file = None
+            self.notice = self.link_without_file = None
             self.stage.go_to()
 
     def use(self, source: Source, **settings: Any) -> None:
@@ -278,7 +248,7 @@ class Session:
     def own_source(self, digest: str | None) -> Source | None:
         return next((source for source in self.own_data.values() if source.digest == digest), None)
 
-    def _source_for(self, link: Link) -> Source | None:
+    def source_for(self, link: Link) -> Source | None:
         return self.own_source(link.get("digest")) or link.source()
 
     def show_placeholder(self) -> None:
@@ -320,7 +290,7 @@ class Session:
             if link.get("v"):
                 self.stage.presentation = Presentation(name, lesson, number)
             else:
-                self._transient = self.stage
+                self.stage.is_transient = True
                 self.present(name, number)
 
     def present(self, name: str, moment: int = 0, label: str | None = None) -> None:
@@ -334,7 +304,8 @@ class Session:
             self.stage.view = replace(self.stage.view, hide=hidden)
         else:
             self.show(lesson.start(shown.run, shown.at) if shown else lesson.start(label))
-        stage = self._transient = self.stage
+        stage = self.stage
+        stage.is_transient = True
         self.set_notation(lesson.notation or stage.view.notation)
         stage.presentation = Presentation(name, lesson, moment)
 
@@ -348,11 +319,13 @@ class Session:
 
     def open(self, link: Link, source: Source | None = None) -> None:
         view = View.of(link, self.stage.view)
-        source = source or self._source_for(link)
+        source = source or self.source_for(link)
         if source is None:
             self.link_without_file, self.stage.view = link, view
             return
+        transient_at = self.transient_at
         self.show(link.open(source))
+        self.stage.is_transient = link.own and self.stage.progress == transient_at
         self.stage.view, self.stage.expected_check = view, link.get("check")
 
     def change(self, **settings: Any) -> None:
@@ -373,7 +346,7 @@ class Session:
         ]
         also = f" These changed with it: {', '.join(followed)}." if followed else ""
         self.show(run, notice=f"That change started a new run.{also}")
-        self._transient = None if "weights" in settings else self.stage
+        self.stage.is_transient = "weights" not in settings
 
     def reseed(self) -> None:
         """A new run from other starting weights, which typed weights or zeros would not give."""

@@ -35,6 +35,8 @@ class Stage:
         self.presentation: Presentation | None = None
         self.link_error: str | None = None
         """Why a link did not open, or "" if none has been tried. None for a run that was chosen."""
+        self.is_transient = False
+        """Whether a mere click made the run, such as one on a setting or a lesson."""
         self.has_address = True
         """False in a notebook, which has no address bar."""
         self.builder = FrameBuilder(run.timeline.recipe)
@@ -56,6 +58,16 @@ class Stage:
     @property
     def is_untouched(self) -> bool:
         return (self.run.position, self.run.edits) == self._as_opened
+
+    @property
+    def is_skippable(self) -> bool:
+        """Whether it is not worth bringing back, so that the run before it stays the previous."""
+        return self.is_transient and self.is_untouched
+
+    @property
+    def progress(self) -> tuple[Position, int]:
+        """The position and the number of edits."""
+        return self.run.position, len(self.run.edits)
 
     @property
     def is_placeholder(self) -> bool:

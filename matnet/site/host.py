@@ -10,7 +10,7 @@ from matnet.data import wording
 from matnet.errors import UserError
 from matnet.exports import replay
 from matnet.progress import finish
-from matnet.session import offers
+from matnet.session import keeping, offers
 from matnet.session.check_controls import CHECK, open_in_simulator, printouts
 from matnet.session.controls import Control, Dialog, Item, Values
 from matnet.session.events import EVENTS, stage_props
@@ -56,9 +56,9 @@ class Host:
     ) -> Json:
         """The tab kept all but `page` and `address`. `last` is the address of its own run."""
         session = self.session
-        session.restore(kept)
+        keeping.restore(session, kept)
         session.set_notation(notation)
-        session.restore_previous(previous)
+        keeping.restore_previous(session, previous)
         if last:
             self._open(last, own=True, backup=backup)
         if address and page == "simulator":
@@ -76,8 +76,8 @@ class Host:
             title: [_described(item) for item in items(session)]
             for title, items in _SIDEBARS.get(page, {}).items()
         }
-        shown: Json = {"page": page, "sidebar": sidebar, "kept": session.kept}
-        shown["previous"] = session.kept_previous
+        shown: Json = {"page": page, "sidebar": sidebar, "kept": keeping.kept(session)}
+        shown["previous"] = keeping.kept_previous(session)
         shown["notation"] = session.stage.view.notation
         if page == "simulator":
             return shown | {"stage": stage_props(session)}

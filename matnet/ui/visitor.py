@@ -14,13 +14,16 @@ from pydantic import BaseModel
 
 from matnet.data import Source, from_bytes
 from matnet.runs.position import Position
+from matnet.runs.typed import TYPED
+from matnet.session import keeping
 from matnet.session.session import TABLE, Notice, Session
+from matnet.session.stage import Stage
 
 TOKEN_LENGTH = 32
 VISITORS: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
 """By secret token. Each lives as long as a Streamlit session that uses it."""
 NEW_ROWS, RUN_FILE = "new-rows", "run-file"
-FILE_ROUTES = ("table", "previous-table", "refused-table", NEW_ROWS, RUN_FILE)
+FILE_ROUTES = ("table", "patterns", "previous-table", "refused-table", NEW_ROWS, RUN_FILE)
 """A tab holds a copy of each upload that is in use, in memory only."""
 
 Draft = tuple[str, dict[str, str | None]]
@@ -86,8 +89,10 @@ class Visitor:
         """The uploads that are in use, by their route."""
         session, previous = self.session, self.session.previous_source
         is_apart = previous and not previous.builtin and previous not in session.own_data.values()
+        typed = session.own_data.get(TYPED)
         tables = {
             "table": session.own_data.get(TABLE),
+            "patterns": typed if typed and not typed.public else None,  # They came in a run file.
             "previous-table": previous if is_apart else None,
             "refused-table": session.refused[0] if session.refused else None,
         }
@@ -95,10 +100,10 @@ class Visitor:
 
     def to_keep(self) -> dict[str, Any]:
         """For tab.js, which fetches the files and the previous run when they have changed."""
-        session = self.session
+        session, previous = self.session, self.session.previous
         return {
-            "kept": session.kept,
-            "previous": session.previous.revision if session.previous else 0,
+            "kept": keeping.kept(session),
+            "previous": previous.revision if isinstance(previous, Stage) else bool(previous),
             "files": {
                 route: {"digest": file.digest, "name": file.name, "public": file.public}
                 for route, file in self.files.items()
@@ -116,32 +121,33 @@ def arrive(tab: Tab, fresh: Visitor) -> Visitor:
         return visitor
 
     if visitor is fresh:
-        session.restore(tab.kept)
+        keeping.restore(session, tab.kept)
         session.set_notation(tab.notation)
         visitor.public_url, visitor.drafts = tab.public_url, tab.drafts
 
     session.show_placeholder()
-    visitor.pending = [lambda _: _open(tab, visitor)]
+    handed_over, visitor.handed_over = visitor.handed_over, {}
+    visitor.pending = [lambda _: _open(visitor, tab, handed_over)]
     return visitor
 
 
-def _open(tab: Tab, visitor: Visitor) -> None:
+def _open(visitor: Visitor, tab: Tab, handed_over: dict[str, bytes]) -> None:
     """Take back what the tab has handed over, and open its address."""
-    session, handed_over = visitor.session, visitor.handed_over
-    files = {
-        # A run file has a limit of its own, which its reader checks.
-        route: (Source if route == RUN_FILE else from_bytes)(file.name, content, file.public)
-        for route, file in tab.files.items()
-        if (content := handed_over.get(route))
-    }
-    previous, backup = (
-        handed_over.get(route, b"").decode(errors="replace") for route in ("previous", "backup")
-    )
-    visitor.uploads |= {route: files[route] for route in (NEW_ROWS, RUN_FILE) if route in files}
-    if table := files.get("table"):
+    session = visitor.session
+
+    def file(route: str, make: Callable[..., Source] = from_bytes) -> Source | None:
+        described, content = tab.files.get(route), handed_over.get(route)
+        return make(described.name, content, described.public) if described and content else None
+
+    def text(route: str) -> str:
+        return handed_over.get(route, b"").decode(errors="replace")
+
+    for table in filter(None, (file("table"), file("patterns"))):
         session.keep(table)
-    session.restore_previous(previous, files.get("previous-table"))
-    session.open_address(tab.address, tab.own, backup)
-    if table := files.get("refused-table"):
-        session.refused = table, tab.refused_settings
-    handed_over.clear()
+    # A run file may pass the limit for a table.
+    uploads = {NEW_ROWS: file(NEW_ROWS), RUN_FILE: file(RUN_FILE, Source)}
+    visitor.uploads |= {route: upload for route, upload in uploads.items() if upload}
+    keeping.restore_previous(session, text("previous"), file("previous-table"))
+    session.open_address(tab.address, tab.own, text("backup"))
+    if refused := file("refused-table"):
+        session.refused = refused, tab.refused_settings

@@ -205,13 +205,20 @@ def test_the_previous_run_a_draft_and_rows_to_predict_survive_a_restart(pupil, c
 
 
 def test_a_link_that_is_opened_after_a_restart_leaves_the_tabs_run_to_bring_back(pupil, classroom):
-    pupil.open("?data=iris").press("Next epoch", 3)
+    pupil.open().page.locator("input[type=file]").set_input_files(FILE)
+    expect(pupil.stage).to_have_attribute("data-rows", "24")
+    pupil.press("Next epoch", 3)
     before = shown(pupil)
     classroom.server.stop()
     pupil.page.goto("about:blank")
     classroom.start_again()
     pupil.open("?data=circle").button("Bring back the previous run").click()
-    expect(pupil.stage).to_have_attribute("data-rows", "120")
+    pupil.button("Go back to circle").click()
+    expect(pupil.stage).to_have_attribute("data-rows", "400")
+    pupil.button("Bring back the previous run").click()
+    expect(pupil.page.get_by_text("Your browser does not store the rows")).to_be_visible()
+    pupil.page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(FILE)
+    expect(pupil.stage).to_have_attribute("data-rows", "24")
     assert shown(pupil) == before
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from matnet.equations.exercise import Exercise
 from matnet.errors import UserError
-from matnet.session import offers
+from matnet.session import keeping, offers
 from matnet.session.answer_sheet import AnswerSheet, Choice
 from matnet.session.check_controls import CHECK, open_in_simulator, printouts
 from matnet.session.exercise_forms import check_form, simulator_form, weights_form
@@ -58,7 +58,7 @@ def test_a_sheet_comes_back_from_its_text():
     session, again = Session(), Session()
     submit(session, check_form, **THRESHOLDS)
     assert answer(session, "Values of the output layer", ["0,5097"]) == ["right"]
-    again.restore(session.kept)
+    keeping.restore(again, keeping.kept(session))
     assert sheet_view(again)["questions"] == sheet_view(session)["questions"]
 
 

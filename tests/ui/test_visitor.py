@@ -5,10 +5,13 @@ from unittest.mock import Mock
 import pytest
 
 from matnet.data import from_bytes, load
+from matnet.equations.exercise import Exercise
 from matnet.runs.position import Position
 from matnet.runs.typed import TYPED
+from matnet.session import keeping
 from matnet.session.session import TABLE
 from matnet.storage.link import Link
+from matnet.storage.run_file import run_text
 from matnet.ui.visitor import VISITORS, Tab, Visitor, arrive
 
 
@@ -48,7 +51,7 @@ def restarted(visitor, reloaded=False):
     kept = json.loads(json.dumps(visitor.to_keep()))
     fresh.handed_over = {
         "backup": session.stage.backup().encode(),
-        "previous": session.kept_previous.encode(),
+        "previous": keeping.kept_previous(session).encode(),
     }
     if not reloaded:
         fresh.handed_over |= {route: file.content for route, file in visitor.files.items()}
@@ -124,8 +127,30 @@ def test_a_table_that_needs_help_still_waits_after_a_restart():
     assert (source.content, settings) == (table("mine.csv", 30)[1], {"target": "absent"})
 
 
-def test_an_upload_that_is_named_like_typed_patterns_stays_out_of_the_browsers_storage():
+def test_patterns_from_a_run_file_leave_the_table_and_stay_out_of_the_browsers_storage():
+    visitor, typed = Visitor(), Exercise.drawn(1).start()
+    visitor.session.take_file(*table("mine.csv", 30))
+    visitor.session.take_file("run.json", run_text(typed.snapshot, rows=True).encode())
+    assert json.loads(keeping.kept(visitor.session))["patterns"] is None
+    own = restarted(visitor).session.own_data
+    assert (own[TABLE].name, own[TYPED].content) == ("mine.csv", typed.source.content)
+
+
+@pytest.mark.parametrize("is_touched", [False, True])
+@pytest.mark.parametrize(
+    "click",
+    [lambda session, n: session.change(hidden=n), lambda session, n: session.present("20-xor", n)],
+)
+def test_a_restart_does_not_change_which_run_is_worth_bringing_back(click, is_touched):
     visitor = Visitor()
-    visitor.session.take_file(*table(TYPED, 30))
-    assert visitor.session.run.source.name == TYPED
-    assert json.loads(visitor.session.kept)["patterns"] is None
+    visitor.session.use(load("iris"))
+    expected = trained(visitor.session, 3)
+    click(visitor.session, 2)
+    kept = visitor.to_keep()
+    visitor.to_keep = lambda: kept  # Playing causes no rerun, so the tab is not told again.
+    if is_touched:
+        expected = trained(visitor.session, 9)
+    session = restarted(visitor).session
+    click(session, 3)
+    session.bring_back()
+    assert on_stage(session) == expected

@@ -84,23 +84,20 @@ def _box(name: str, each: Input | None, entered: str | None) -> Any:
 
 
 def _file(model: Model, moment: object) -> None:
-    about = "Its columns match by name, in any order."
-    # The uploader forgets its file when another tab is opened.
-    uploads = state.visitor().uploads
+    about, uploads = "Its columns match by name, in any order.", state.visitor().uploads
+    # The uploader forgets its file when another tab is opened. This does when the columns change.
+    with state.draft(NEW_ROWS, {"columns": repr(model.preparation.columns)}) as chosen:
 
-    def keep(_: Session, name: str, content: bytes) -> None:
-        uploads[NEW_ROWS] = from_bytes(name, content)
-        chosen["digest"] = uploads[NEW_ROWS].digest
+        def keep(_: Session, name: str, content: bytes) -> None:
+            uploads[NEW_ROWS], chosen["file"] = from_bytes(name, content), name
+
+        uploader("Or predict every row of a file", NEW_ROWS, keep, about)
+    if "file" not in chosen or not (file := uploads.get(NEW_ROWS)):
+        return
 
     def forget() -> None:
         uploads.pop(NEW_ROWS, None)
 
-    # A file that was chosen for other columns is not used.
-    with state.draft(NEW_ROWS, {"columns": repr(model.preparation.columns)}) as chosen:
-        uploader("Or predict every row of a file", NEW_ROWS, keep, about)
-    file = uploads.get(NEW_ROWS)
-    if not file or file.digest != chosen.get("digest"):
-        return
     with progress.bar(NEW_ROWS, stop=forget):
         prediction = remembered("prediction", (moment, file), lambda: model.predict(file))
     st.caption(plain(f"Predictions for {file.name}"))

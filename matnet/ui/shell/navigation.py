@@ -88,8 +88,9 @@ def _agree_on_the_moment(session: Session, page: str) -> None:
 
 def _ask_for_the_file(session: Session, link: Link) -> None:
     st.subheader("This run needs its file", anchor=False)
+    lacking = "Your browser does not store" if link.own else "The link does not carry"
     st.write(
-        f"The link does not carry the rows of **{widgets.plain(link.get('file') or '')}**. "
+        f"{lacking} the rows of **{widgets.plain(link.get('file') or '')}**. "
         "Upload that file, or a run file that holds its rows, and the run opens at the same moment."
     )
     widgets.notice(session)
@@ -99,7 +100,11 @@ def _ask_for_the_file(session: Session, link: Link) -> None:
         if lesson and 0 < lesson.moment < len(lesson.lesson.moments):
             skip = state.attempting(Session.turn, lambda: lesson.moment + 1)
             st.button("Skip to the lesson's next moment", on_click=skip)
-        st.button("Start afresh instead", on_click=state.attempting(_start_afresh))
+        if link.own and not session.stage.is_placeholder:
+            stay = state.attempting(lambda session: setattr(session, "link_without_file", None))
+            st.button(f"Go back to {widgets.plain(session.run.source.name)}", on_click=stay)
+        else:
+            st.button("Start afresh instead", on_click=state.attempting(_start_afresh))
 
 
 def _start_afresh(session: Session) -> None:

@@ -15,7 +15,7 @@ from starlette.routing import BaseRoute, Route
 
 from matnet import limits
 from matnet.errors import UserError
-from matnet.session import requests
+from matnet.session import keeping, requests
 from matnet.session.session import Session
 from matnet.stage import assets
 from matnet.ui.shell.turns import Turns
@@ -97,7 +97,7 @@ def _file(route: str, visitor: Visitor) -> bytes | None:
 
 _KEPT: dict[str, Callable[[Visitor], str | bytes | None]] = {
     "backup": _backup,
-    "previous": lambda visitor: visitor.session.kept_previous,
+    "previous": lambda visitor: keeping.kept_previous(visitor.session),
     **{route: partial(_file, route) for route in FILE_ROUTES},
 }
 

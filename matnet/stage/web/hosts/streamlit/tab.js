@@ -30,7 +30,7 @@ import { Backup } from "./backup.js";
  * @property {object} [drafts] What is typed in forms.
  * @property {Record<string, {digest: string}>} [files] The uploads that are in use, by route.
  * @property {object} [refused_settings]
- * @property {number} [previous] The previous run's revision.
+ * @property {unknown} [previous] It changes with the previous run.
  * @property {string} [address]
  * @property {{revision: number, position: Position}} [assumed] The moment that the page shows.
  * @property {string} [publicUrl] Where the viewer wants links to lead.
@@ -75,7 +75,7 @@ function load() {
 }
 
 const [tab, backup] = load();
-/** @type {number | undefined} */
+/** @type {unknown} */
 let previousRevision;
 let online = true;
 let leaving = false;
@@ -144,7 +144,9 @@ addEventListener("beforeunload", commitDialog);
 addEventListener("message", ({ source, data }) => {
   if (source !== window) return;
   if (data?.type === "WEBSOCKET_DISCONNECTED") online = false;
-  if (data?.type === "WEBSOCKET_CONNECTED") repeatUntilAnswered(() => trigger("refresh", true));
+  if (data?.type !== "WEBSOCKET_CONNECTED") return;
+  previousRevision = undefined; // Its fetch may have failed, and a new server counts anew.
+  repeatUntilAnswered(() => trigger("refresh", true));
 });
 
 /** Whether an event for Streamlit would reach a page that can act on it. */
@@ -201,7 +203,7 @@ export async function render({ data, setTriggerValue }) {
     showAddress(tab.address);
   } else if (asked !== data.token) {
     clearInterval(retry);
-    [asked, previousRevision] = [data.token, undefined];
+    asked = data.token;
     await backup.handOver();
     const remembered = { notation: recall("notation"), public_url: recall("public-url") };
     repeatUntilAnswered(() => trigger("tab", { ...tab, ...remembered, cookies: hasCookies() }));
