@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from matnet.data import DataSettings, NumberInput, Preparation, Source, from_bytes
+from matnet.data import DataSettings, NumberInput, Preparation, Source
 from matnet.data.plain import are_patterns
 from matnet.data.preparation import Input
 from matnet.errors import UserError
@@ -49,9 +49,8 @@ def _columns_in_hours(file: RunFile) -> set[str] | None:
     if types := file.setup.types:
         kinds = zip(file.data.columns, types, strict=False)
         return {name for name, kind in kinds if kind == "duration"}
-    if file.rows is not None:
-        with suppress(UserError):
-            source = from_bytes(file.data.name, file.rows)
+    with suppress(UserError):
+        if source := file.source:
             added = added_settings(file.version, file.setup, source)
             styles = source.table(Setup.parse(file.setup.given() | added)).styles
             return {name for name, style in styles.items() if style.hours}

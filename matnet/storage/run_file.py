@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from matnet import limits
-from matnet.data import CategoryInput, Data, Preparation, Source, from_bytes, load, wording
+from matnet.data import CategoryInput, Data, Preparation, Source, load, wording
 from matnet.engine.network import flatten
 from matnet.errors import UserError
 from matnet.runs.model import Model
@@ -56,8 +56,8 @@ class SavedRun(Model):
         origin = self.file.data
         if data is not None:
             source = load(data)
-        elif self.file.rows is not None:
-            source = from_bytes(origin.name, self.file.rows)
+        elif self.file.source:
+            source = self.file.source
         elif origin.builtin:
             source = load(origin.name)
         else:

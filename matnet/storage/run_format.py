@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from matnet import limits
-from matnet.data import BUILTINS, Preparation
+from matnet.data import BUILTINS, Preparation, Source, from_bytes
 from matnet.errors import UserError
 from matnet.runs.edits import Edit
 from matnet.runs.position import Position
@@ -79,6 +80,11 @@ class RunFile(_Part):
         if any(not 0 <= epoch <= 2 * limits.EPOCHS for epoch, _, _ in self.curve):
             raise ValueError("the curve has an impossible epoch")
         return self
+
+    @cached_property
+    def source(self) -> Source | None:
+        """Its rows, if it holds them. The one source spares a second reading of the table."""
+        return None if self.rows is None else from_bytes(self.data.name, self.rows)
 
     def text(self) -> str:
         """JSON with a line per field, and with its checksum."""
