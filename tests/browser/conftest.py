@@ -11,9 +11,6 @@ LOCAL = re.compile(r"http://(127\.0\.0\.1|(\w+\.)?localhost):")
 PROBE = re.compile(r"/(data|results|experiments|lessons|check)/_stcore/")
 """On a deep link, Streamlit first looks for its server under the page's path."""
 FLAGS = (
-    # A request to any other host fails, so only failures need be watched.
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *localhost",
-    "--no-proxy-server",
     "--process-per-site",
     # A test's page is gone before optimised code has paid for itself.
     "--js-flags=--no-flush-bytecode --no-maglev --no-turbofan",
@@ -125,13 +122,13 @@ def visit(browser, warm, server):
             if message.type == "error" and not is_expected:
                 problems.append(f"{message.text} {message.location['url']}")
 
-        def on_failure(request):
+        def on_request(request):
             if request.url.startswith("http") and not LOCAL.match(request.url):
                 problems.append(request.url)
 
         page.on("console", on_console)
         page.on("pageerror", lambda error: problems.append(error.stack))
-        page.on("requestfailed", on_failure)
+        page.on("request", on_request)
         return Visitor(page, url)
 
     yield visit
